@@ -1,0 +1,1 @@
+"""What can be learned about an objective without training a network."""

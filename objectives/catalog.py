@@ -1,0 +1,30 @@
+"""Every objective that Loss Atlas knows. Pages, links and tests all read this list."""
+
+from typing import Any
+
+from objectives.base import Objective
+from objectives.entropy import CrossEntropy, NthOrderCrossEntropy, TargetNode
+from objectives.margin import FigureOfMerit
+from objectives.squared import AdditiveNoise, MeanLogSquare, MeanSquaredError
+
+GROUPS: dict[str, tuple[Objective, ...]] = {
+    "In the paper": (
+        MeanSquaredError(),
+        AdditiveNoise(),
+        FigureOfMerit(),
+        MeanLogSquare(),
+        CrossEntropy(),
+        NthOrderCrossEntropy(),
+        TargetNode(),
+    ),
+}
+
+CATALOG = {objective.key: objective for group in GROUPS.values() for objective in group}
+
+
+def get(key: str, /, **settings: Any) -> Objective:
+    """The objective called `key`, with any parameters changed: `get("nce", n=4)`."""
+    objective = CATALOG.get(str(key).lower())
+    if objective is None:
+        raise ValueError(f"there is no objective {key!r}; choose from: {', '.join(CATALOG)}")
+    return objective.tuned(**settings)

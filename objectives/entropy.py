@@ -1,0 +1,147 @@
+"""Cross-entropy and its extensions to higher orders.
+
+They are written in p = (1 + ty)/2, how far an output has come towards its target, and q = 1 - p.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from numpy.polynomial.polynomial import polyval
+
+from objectives.base import Array, Objective
+from objectives.parameter import Domain, tunable
+
+# The work grows in proportion to the order, so it needs an end somewhere.
+ORDER = Domain("a whole number from 1 to 100000", lambda n: 1 <= n <= 100_000, whole=True)
+
+
+def progress(y: Array, t: Array) -> tuple[Array, Array]:
+    """p and q, each from y itself, since 1 - p would lose the digits of a small q."""
+    return (1 + t * y) / 2, (1 - t * y) / 2
+
+
+@dataclass(frozen=True, kw_only=True)
+class CrossEntropy(Objective):
+    """-Σ [(1 + t) ln(1 + y) + (1 - t) ln(1 - y)], which is the first order of Eq. 6.
+
+    The methods hold for any order, so the extensions below only say which order they use.
+    """
+
+    key = "ce"
+    name = "Cross-entropy"
+    short_name = "CE"
+    source = "Oh (2012), Eq. 5, after van Ooyen and Nienhuis (1992)"
+    latex = r"E = -\sum_k [(1 + t_k) \ln(1 + y_k) + (1 - t_k) \ln(1 - y_k)]"
+    note = (
+        "It pushes hardest on an output at the wrong extreme, so nothing gets stuck there. But it "
+        "keeps pushing on samples that are already right, which can over-specialise."
+    )
+
+    @property
+    def order(self) -> Any:
+        """The order of all outputs, or an array of one order for each."""
+        return 1
+
+    def _value(self, y: Array, t: Array) -> Array:
+        _, q = progress(y, t)
+        # The constant of integration, head(1), is the one in the paper's Eqs. 12, 15, 19 and 21.
+        terms = (_head(1.0, n) - _head(q[..., k], n) for k, n in self._orders(y))
+        return 2 * (sum(terms) - np.sum(np.log1p(t * y), axis=-1))
+
+    def _excess(self, y: Array, t: Array) -> Array:
+        p, q = progress(y, t)
+        return 2 * sum(_tail(p[..., k], q[..., k], n) for k, n in self._orders(y))
+
+    def _gradient(self, y: Array, t: Array) -> Array:
+        p, q = progress(y, t)
+        return -t * q ** (self.order - 1) / p
+
+    def _error_signal(self, y: Array, t: Array) -> Array:
+        # The sigmoid's slope, 2pq, cancels the gradient's 1/p. Multiplying would give inf × 0.
+        return 2 * t * ((1 - t * y) / 2) ** self.order
+
+    def _orders(self, y: Array) -> "enumerate[int]":
+        return enumerate(np.broadcast_to(self.order, y.shape[-1]).tolist())
+
+
+@dataclass(frozen=True, kw_only=True)
+class NthOrderCrossEntropy(CrossEntropy):
+    """Cross-entropy whose error signal is raised to the n-th power: 2t qⁿ."""
+
+    key = "nce"
+    name = "n-th order cross-entropy"
+    short_name = "nCE"
+    source = "Oh (2012), Eq. 6, after Oh (1997)"
+    latex = r"E = -\sum_k \int \frac{t_k^{n+1} (t_k - y_k)^n}{2^{n-2} (1 - y_k^2)} \, dy_k"
+    note = (
+        "It frees a wrong extreme as CE does, and lets go of samples that are already right. But "
+        "a high order is slow near the border, and its outputs are not probabilities."
+    )
+
+    n: int = tunable(symbol="n", meaning="order", default=2, domain=ORDER, low=1, high=16, step=1)
+
+    @property
+    def order(self) -> Any:
+        return self.n
+
+
+@dataclass(frozen=True, kw_only=True)
+class TargetNode(CrossEntropy):
+    """nCE of order n on the minority class's output y1, and of order m ≥ n on y2."""
+
+    key = "tn"
+    name = "Target node method"
+    short_name = "TN"
+    source = "Oh (2012), Eq. 7, after Oh (2011)"
+    latex = (
+        r"\begin{aligned} E = &-\int \frac{t_1^{n+1} (t_1 - y_1)^n}{2^{n-2} (1 - y_1^2)} \, dy_1 \\"
+        r"&-\int \frac{t_2^{m+1} (t_2 - y_2)^m}{2^{m-2} (1 - y_2^2)} \, dy_2 \end{aligned}"
+    )
+    note = (
+        "It trains the rare class's output y₁ harder than y₂. But on its own it does not move the "
+        "boundary that an ideal network ends up with."
+    )
+
+    n: int = tunable(
+        symbol="n", meaning="order of y₁", default=2, domain=ORDER, low=1, high=16, step=1
+    )
+    m: int = tunable(
+        symbol="m", meaning="order of y₂", default=4, domain=ORDER, low=1, high=16, step=1
+    )
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        if self.n > self.m:
+            raise ValueError(f"n must not exceed m, but n = {self.n} and m = {self.m}")
+
+    @property
+    def order(self) -> Any:
+        return np.hstack([self.n, self.m])
+
+    def dragged(self, name: str, value: float) -> Self:
+        both = {"n": min(self.n, value), "m": max(self.m, value)}
+        return self.tuned(**both | {name: value})
+
+    def _check_targets(self, t: Array) -> None:
+        super()._check_targets(t)
+        if t.shape[-1] != 2:
+            raise ValueError(f"the target node method needs exactly 2 outputs, not {t.shape[-1]}")
+
+
+def _head(q: Array | float, n: int) -> Array:
+    """Σ qᵏ/k over 1 ≤ k < n: the start of the series for -ln p."""
+    return q * polyval(q, np.append(1 / np.arange(1, n), 0))
+
+
+def _tail(p: Array, q: Array, n: int) -> Array:
+    """Σ qᵏ/k over k ≥ n: the rest of that series."""
+    tail = np.array(-np.log(p) - _head(q, n))
+    # Near the target that difference cancels to nothing, so there the tail itself is summed,
+    # until its terms fall below the last digit.
+    near = q < 0.01 ** (1 / n)
+    small = q[near]
+    terms = math.ceil(math.log(1e-17) / math.log(small.max(initial=0.1)))
+    tail[near] = small**n * polyval(small, 1 / np.arange(n, n + terms))
+    return tail

@@ -1,0 +1,104 @@
+"""Objectives built on the squared distance from the target."""
+
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from objectives.base import Array, Objective
+from objectives.parameter import NON_NEGATIVE, SEED, tunable
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeanSquaredError(Objective):
+    """Σ (t - y)². The paper calls it a mean, though it sums over one pattern's outputs."""
+
+    key = "mse"
+    name = "Mean squared error"
+    short_name = "MSE"
+    source = "Oh (2012), Eq. 1, after Rumelhart and McClelland (1986)"
+    latex = r"E = \sum_k (t_k - y_k)^2"
+    note = (
+        "Simple, and its best outputs give probabilities. But it can prefer a miss to a hit, "
+        "and it barely teaches an output that is stuck at the wrong extreme."
+    )
+
+    def _value(self, y: Array, t: Array) -> Array:
+        return np.sum((t - y) ** 2, axis=-1)
+
+    def _gradient(self, y: Array, t: Array) -> Array:
+        return 2 * (y - t)
+
+
+@dataclass(frozen=True, kw_only=True)
+class AdditiveNoise(Objective):
+    """Σ (t + noise - y)², for one seeded draw of noise ~ N(0, σ²) shared by all patterns."""
+
+    key = "an"
+    name = "Additive noise"
+    short_name = "Noise"
+    source = "Oh (2012), Eq. 2, after Wang and Principe (1999)"
+    latex = r"E = \sum_k (t_k + n_k - y_k)^2, \quad n_k \sim N(0, \sigma^2)"
+    note = (
+        "A target that keeps moving can shake training out of a poor minimum. But on average "
+        "this is the bowl of MSE, raised, so it has the same weaknesses."
+    )
+
+    sigma: float = tunable(
+        symbol="σ", meaning="noise", default=0.2, domain=NON_NEGATIVE, low=0, high=1, step=0.01
+    )
+    # The default is the first seed that moves class 1's target into the square, where it is seen.
+    seed: int = tunable(
+        symbol="seed", meaning="draw", default=6, domain=SEED, low=0, high=2**32 - 1, step=None
+    )
+
+    def noise(self, outputs: int, draws: int = 1) -> Array:
+        """The seed's first draws, shape (draws, outputs). The objective uses the first of them."""
+        return self.sigma * _standard_normal(self.seed, draws, outputs)
+
+    def mean(self, y: ArrayLike, t: ArrayLike) -> Array:
+        """The value averaged over all draws: MSE + Mσ². Shape (...)."""
+        return MeanSquaredError().value(y, t) + np.shape(t)[-1] * self.sigma**2
+
+    def _value(self, y: Array, t: Array) -> Array:
+        return np.sum((self._goal(t) - y) ** 2, axis=-1)
+
+    def _gradient(self, y: Array, t: Array) -> Array:
+        return 2 * (y - self._goal(t))
+
+    def _excess(self, y: Array, t: Array) -> Array:
+        goal = self._goal(t)
+        best = np.clip(goal, -1, 1)
+        # (goal - y)² - (goal - best)², factored so that nothing cancels near the best output.
+        return np.sum((best - y) * ((goal - y) + (goal - best)), axis=-1)
+
+    def _goal(self, t: Array) -> Array:
+        return t + self.noise(t.shape[-1])[:1].ravel()
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeanLogSquare(Objective):
+    """Σ ln(1 + (t - y)²/2): the Cauchy likelihood, as squared error is the Gaussian."""
+
+    key = "mls"
+    name = "Mean log-square error"
+    short_name = "MLS"
+    source = "Oh (2012), Eq. 4, after Liano (1996)"
+    latex = r"E = \sum_k \ln\left(1 + \frac{1}{2}(t_k - y_k)^2\right)"
+    note = (
+        "Its slope is capped, so one outlier cannot drag the network far. But an honest bad miss "
+        "looks like an outlier too, and is corrected slowly."
+    )
+
+    def _value(self, y: Array, t: Array) -> Array:
+        return np.sum(np.log1p((t - y) ** 2 / 2), axis=-1)
+
+    def _gradient(self, y: Array, t: Array) -> Array:
+        return (y - t) / (1 + (t - y) ** 2 / 2)
+
+
+@lru_cache(maxsize=64)
+def _standard_normal(seed: int, draws: int, outputs: int) -> Array:
+    # numpy freezes RandomState's stream, unlike Generator's, so a saved link keeps its picture.
+    return np.random.RandomState(seed).standard_normal((draws, outputs))
