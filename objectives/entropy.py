@@ -121,6 +121,7 @@ class TargetNode(CrossEntropy):
         return np.hstack([self.n, self.m])
 
     def dragged(self, name: str, value: float) -> Self:
+        value = ORDER.check(name, value)
         both = {"n": min(self.n, value), "m": max(self.m, value)}
         return self.tuned(**both | {name: value})
 
