@@ -1,0 +1,11 @@
+from hypothesis import HealthCheck, settings
+
+# The same examples on every run, and no verdict that depends on the machine's speed.
+settings.register_profile(
+    "repeatable",
+    derandomize=True,
+    deadline=None,
+    max_examples=30,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("repeatable")
