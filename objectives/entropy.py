@@ -33,7 +33,7 @@ class CrossEntropy(Objective):
     name = "Cross-entropy"
     short_name = "CE"
     source = "Oh (2012), Eq. 5, after van Ooyen and Nienhuis (1992)"
-    latex = r"E = -\sum_k [(1 + t_k) \ln(1 + y_k) + (1 - t_k) \ln(1 - y_k)]"
+    latex = r"E = -\sum_k [(1 + t_k) \ln(1 + y_k) \\ + (1 - t_k) \ln(1 - y_k)]"
     note = (
         "It pushes hardest on an output at the wrong extreme, so nothing gets stuck there. But it "
         "keeps pushing on samples that are already right, which can over-specialise."
@@ -96,8 +96,8 @@ class TargetNode(CrossEntropy):
     short_name = "TN"
     source = "Oh (2012), Eq. 7, after Oh (2011)"
     latex = (
-        r"\begin{aligned} E = &-\int \frac{t_1^{n+1} (t_1 - y_1)^n}{2^{n-2} (1 - y_1^2)} \, dy_1 \\"
-        r"&-\int \frac{t_2^{m+1} (t_2 - y_2)^m}{2^{m-2} (1 - y_2^2)} \, dy_2 \end{aligned}"
+        r"E = -\int \frac{t_1^{n+1} (t_1 - y_1)^n}{2^{n-2} (1 - y_1^2)} \, dy_1 \\"
+        r"-\int \frac{t_2^{m+1} (t_2 - y_2)^m}{2^{m-2} (1 - y_2^2)} \, dy_2"
     )
     note = (
         "It trains the rare class's output y₁ harder than y₂. But on its own it does not move the "

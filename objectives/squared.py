@@ -39,7 +39,7 @@ class AdditiveNoise(Objective):
     name = "Additive noise"
     short_name = "Noise"
     source = "Oh (2012), Eq. 2, after Wang and Principe (1999)"
-    latex = r"E = \sum_k (t_k + n_k - y_k)^2, \quad n_k \sim N(0, \sigma^2)"
+    latex = r"E = \sum_k (t_k + n_k - y_k)^2 \\ n_k \sim N(0, \sigma^2)"
     note = (
         "A target that keeps moving can shake training out of a poor minimum. But on average "
         "this is the bowl of MSE, raised, so it has the same weaknesses."

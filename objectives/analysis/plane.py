@@ -1,5 +1,7 @@
 """The plane of two outputs that the paper draws: y1 runs right and y2 up."""
 
+from typing import Any
+
 import numpy as np
 import shapely
 from contourpy import contour_generator
@@ -39,8 +41,8 @@ def learning_direction(objective: Objective, y: Array, t: Array, *, through_sigm
 
 def region_above(axis: Array, z: Array, level: float) -> BaseGeometry:
     """The part of the square where the gridded, finite `z` exceeds `level`."""
-    points, offsets = contour_generator(axis, axis, z).filled(level, np.inf)[:2]
-    rings = (np.split(xy, ends[1:-1]) for xy, ends in zip(points, offsets, strict=True))
+    traced: Any = contour_generator(axis, axis, z).filled(level, np.inf)
+    rings = (np.split(xy, ends[1:-1]) for xy, ends in zip(*traced, strict=True))
     polygons = [shapely.Polygon(outline, holes) for outline, *holes in rings]
     return shapely.make_valid(
         shapely.MultiPolygon(polygons), method="structure", keep_collapsed=False

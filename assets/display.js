@@ -1,0 +1,110 @@
+// Puts on screen the server's view, overlaid with the frames that have run ahead of it.
+
+const all = (selector) => [...document.querySelectorAll(selector)];
+
+const display = {
+  view: null, // The latest view that Plotly has finished drawing.
+  ahead: {}, // Slot contents newer than that view.
+  thumbs: {},
+  awaited: {},
+  contents: new WeakMap(),
+
+  // Waits for the figures, so that words and pictures change together and no layer leaves a gap.
+  adopt(view) {
+    for (const name of view.drawn) this.awaited[name] = view.number;
+    const drawn = (plot) => {
+      const stamp = plot.querySelector(".js-plotly-plot")?._fullLayout?.datarevision;
+      return stamp >= this.awaited[plot.dataset.plot];
+    };
+    const check = () => {
+      if (view !== session.view) return;
+      const mounted = view.drawn.every((name) => document.querySelector(`[data-plot="${name}"]`));
+      const ready =
+        mounted &&
+        document.querySelector("main") &&
+        all("[data-plot]").every(drawn) &&
+        all("[data-slider]").every((slider) => slider.querySelector("[role=slider]"));
+      if (!ready) return requestAnimationFrame(check);
+      this.view = view;
+      if (!session.edits.length) this.ahead = {};
+      this.announce(view.notices);
+      this.refresh();
+      dispatchEvent(new Event("atlas:view"));
+    };
+    requestAnimationFrame(check);
+  },
+
+  refresh() {
+    if (!this.view) return;
+    const { view, edits } = session;
+    const reading = hand.reading();
+    const values = Object.assign(
+      { ...view.values },
+      ...edits.map((edit) => edit.preview ?? { [edit.key]: edit.value }),
+      reading && (reading.frame?.values ?? { [reading.key]: reading.value }),
+    );
+    Object.assign(this.ahead, reading?.frame?.slots);
+    for (const slot of all("[data-slot]")) {
+      this.fill(slot, this.ahead[slot.dataset.slot] ?? this.view.texts[slot.dataset.slot] ?? "");
+    }
+    this.showValues(values, reading?.key);
+
+    const behind = edits.some((edit) => !edit.preview) || Boolean(reading && !reading.frame);
+    document.body.classList.toggle("behind", behind);
+    document.body.dataset.state = reading || edits.length || view !== this.view ? "moving" : "rest";
+  },
+
+  fill(slot, html) {
+    if ((this.contents.get(slot) ?? "") === html) return;
+    const [, depth] = slot.dataset.slot.split("/");
+    if (depth) {
+      if (html) this.place(slot);
+      slot.parentElement.classList.toggle(`${depth}-moving`, html !== "");
+    }
+    this.contents.set(slot, html);
+    slot.innerHTML = html;
+  },
+
+  // Lays a layer over Plotly's axes, at whatever size and zoom they have.
+  place(layer) {
+    const { xaxis: x, yaxis: y, meta } = layer.parentElement.querySelector(".js-plotly-plot")._fullLayout;
+    const [left, right] = meta.x.map(x.l2p);
+    const [bottom, top] = meta.y.map(y.l2p);
+    layer.style.cssText = `left: ${x._offset}px; top: ${y._offset}px;
+      width: ${x._length}px; height: ${y._length}px;
+      --left: ${left}px; --top: ${top}px; --width: ${right - left}px; --height: ${bottom - top}px`;
+  },
+
+  showValues(values, held) {
+    const set = (id, value) => {
+      const now = dash_component_api.getLayout(id);
+      if (now && now.props.value !== value) dash_clientside.set_props(id, { value });
+    };
+    for (const { dataset } of all("[data-box]")) set({ box: dataset.box }, values[dataset.box]);
+    for (const track of all("[data-slider]")) {
+      const key = track.dataset.slider;
+      // Typed text reaches the thumb only once the server has checked it.
+      const slider = session.view.sliders[key];
+      const text = slider?.stops.includes(values[key]) ? values[key] : session.view.values[key];
+      this.thumbs[key] = Number(text);
+      if (key !== held) set({ slider: key }, this.thumbs[key]);
+      track.querySelector("[role=slider]")?.setAttribute("aria-label", slider?.label);
+    }
+    for (const button of all(".option")) {
+      button.ariaPressed = values[button.dataset.key] === button.dataset.value;
+    }
+    for (const button of all(".switch[data-key]")) {
+      button.ariaChecked = values[button.dataset.key] === "on";
+    }
+  },
+
+  announce(notices) {
+    const lines = notices.map((text) => Object.assign(document.createElement("p"), { textContent: text }));
+    const close = Object.assign(document.createElement("button"), {
+      className: "button",
+      textContent: "OK",
+      onclick: () => this.announce([]),
+    });
+    document.getElementById("notices").replaceChildren(...lines, ...(lines.length ? [close] : []));
+  },
+};

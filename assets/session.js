@@ -1,0 +1,65 @@
+// Sends the user's edits to the server and takes in its views, and says so when that fails.
+
+const session = {
+  root: JSON.parse(document.getElementById("_dash-config").textContent).requests_pathname_prefix,
+  view: null, // The server's latest answer.
+  edits: [], // What it has yet to confirm.
+  count: 0,
+  sentAt: 0,
+
+  // `preview` holds the settings of the frame that already shows this edit, if one does.
+  edit(key, value, preview = null) {
+    // Steps along a slider replace each other; clicks on a button add up.
+    const last = this.edits.at(-1);
+    if (preview && last?.preview && last.key === key) this.edits.pop();
+    this.edits.push({ number: ++this.count, key, value, preview });
+    this.send();
+    display.refresh();
+  },
+
+  send() {
+    this.sentAt = performance.now();
+    const path = location.pathname.slice(this.root.length);
+    const data = { path, query: location.search, edits: [...this.edits], at: this.sentAt };
+    dash_clientside.set_props("request", { data });
+  },
+
+  receive(view) {
+    this.view = view;
+    this.edits = this.edits.filter((edit) => edit.number > view.number);
+    this.report("");
+    document.title = view.title;
+    history.replaceState(null, "", this.root + view.page + (view.query && `?${view.query}`));
+    sweeps.fetchAhead();
+    display.adopt(view);
+  },
+
+  // Dash keeps quiet about a request that fails, so watch for one that ended unanswered.
+  watch() {
+    if (!this.sentAt || (this.view && !this.edits.length)) return;
+    const waited = performance.now() - this.sentAt;
+    const underWay = document.querySelector("[data-dash-is-loading]");
+    if (underWay && waited > 6000) this.report("The server is slow to answer. Still waiting…");
+    if (waited > (underWay ? 30000 : 1000 + 1000 * Math.random())) {
+      this.report("The server did not answer, so this view may be out of date. Trying again…");
+      this.send();
+    }
+  },
+
+  report(trouble) {
+    const message = document.getElementById("connection");
+    if (message.textContent !== trouble) message.textContent = trouble;
+  },
+};
+
+setInterval(() => session.watch(), 300);
+addEventListener("offline", () => session.report("This device is offline."));
+addEventListener("online", () => session.send());
+
+window.dash_clientside = {
+  ...window.dash_clientside,
+  atlas: {
+    viewArrived: (view) => void (view ? session.receive(view) : session.send()),
+    sliderMoved: () => void hand.notice(),
+  },
+};

@@ -1,0 +1,1 @@
+"""Everything on the screen. The mathematics is in `objectives`."""

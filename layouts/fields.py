@@ -1,0 +1,112 @@
+"""The kinds of setting that a link can carry, each able to read and write its own text."""
+
+import math
+import re
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Protocol, TypeVar
+
+T = TypeVar("T")
+
+
+class Field(Protocol[T]):
+    """`parse` raises a ValueError whose message completes "... cannot be used: it ..."."""
+
+    @property
+    def key(self) -> str: ...
+    @property
+    def label(self) -> str: ...
+    @property
+    def default(self) -> T: ...
+    def parse(self, text: str) -> T: ...
+    def write(self, value: T) -> str: ...
+
+
+def plain(text: str) -> str:
+    """A name without the case, spaces and punctuation that people vary."""
+    return re.sub(r"[\W_]", "", unicodedata.normalize("NFKC", text).casefold())
+
+
+def read_number(text: str) -> float:
+    """A number as people type it: 0.5, 0,5, .5, 5e-1, −2. NaN if it is not one."""
+    text = re.sub("[−–]", "-", unicodedata.normalize("NFKC", text)).strip().replace(",", ".")
+    is_number = re.fullmatch(r"[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?", text, re.IGNORECASE)
+    return float(text) if is_number else math.nan
+
+
+@dataclass(frozen=True)
+class Number:
+    """Any number from `low` to `high` can be typed; a slider stops at every `step`."""
+
+    key: str
+    label: str
+    default: float
+    low: float
+    high: float
+    step: float | None = None
+    whole: bool = False
+
+    def parse(self, text: str) -> float:
+        if self.high >= 1000 and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text.strip()):
+            raise ValueError("could be thousands or decimals, so write it without a separator")
+        value = read_number(text)
+        if not self.low <= value <= self.high or (self.whole and not value.is_integer()):
+            kind = "a whole number" if self.whole else "a number"
+            raise ValueError(
+                f"must be {kind} from {self.write(self.low)} to {self.write(self.high)}"
+            )
+        return int(value) if self.whole else value
+
+    def write(self, value: float) -> str:
+        return repr(float(value) + 0.0).removesuffix(".0")
+
+    @property
+    def stops(self) -> list[str]:
+        if self.step is None:
+            return []
+        count = round((self.high - self.low) / self.step)
+        return [self.write(round(self.low + i * self.step, 10)) for i in range(count + 1)]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One of `options`, which maps the link's word to the word on screen. Either is understood."""
+
+    key: str
+    label: str
+    default: str
+    options: Mapping[str, str] = field(hash=False)
+    synonyms: Mapping[str, str] = field(default_factory=dict, hash=False)
+
+    def parse(self, text: str) -> str:
+        for option, shown in self.options.items():
+            if plain(text) in (plain(option), plain(shown)):
+                return option
+        for synonym, option in self.synonyms.items():
+            if plain(text) == plain(synonym):
+                return option
+        raise ValueError(f"must be one of {', '.join(self.options)}")
+
+    def write(self, value: str) -> str:
+        return value
+
+
+@dataclass(frozen=True)
+class Switch:
+    """On or off. A key with no value, as in `?shade`, is on."""
+
+    key: str
+    label: str
+    default: bool = False
+
+    def parse(self, text: str) -> bool:
+        word = text.strip().casefold()
+        if word in ("on", "1", "true", "yes", ""):
+            return True
+        if word in ("off", "0", "false", "no"):
+            return False
+        raise ValueError("must be on or off")
+
+    def write(self, value: bool) -> str:
+        return "on" if value else "off"

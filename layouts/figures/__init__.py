@@ -1,0 +1,1 @@
+"""Pure functions from results to pictures. They need no server."""

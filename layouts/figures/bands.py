@@ -1,0 +1,149 @@
+"""Filled contours with their colour bar."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+from contourpy import contour_generator
+from numpy.typing import NDArray
+
+from layouts.figures.layer import Extent, Mark, Trace, packed
+from layouts.figures.levels import Levels
+from layouts.figures.marks import Labels, path_data
+from layouts.figures.palette import shades
+from objectives.base import Array
+
+BAR_GAP, BAR_WIDTH = 12, 10
+
+
+@dataclass(frozen=True)
+class Bands(Mark):
+    """`values[row, column]` at (x[column], y[row]), coloured between `levels`."""
+
+    x: Array
+    y: Array
+    values: Array
+    levels: Levels
+    colour_map: tuple[str, ...]
+    line: str = "rgba(27,36,48,0.45)"
+    hover: str | None = None
+    bar: bool = True
+
+    @property
+    def colours(self) -> tuple[str, ...]:
+        return shades(self.colour_map, self.levels.bands)
+
+    @cached_property
+    def _edges(self) -> Array:
+        return self.levels.straighten(self.levels.edges)
+
+    @cached_property
+    def _z(self) -> Array:
+        # Neither tracer copes with NaN or infinity, so those go far beyond the ends instead.
+        low, high = self._edges[[0, -1]]
+        z = self.levels.straighten(self.values)
+        return np.fmax(np.fmin(z, high + 9 * (high - low)), low - 9 * (high - low))
+
+    def traces(self) -> list[Trace]:
+        step = float(self._edges[1] - self._edges[0])
+        stepped = [
+            [(i + end) / self.levels.bands, colour]
+            for i, colour in enumerate(self.colours)
+            for end in (0, 1)
+        ]
+        contour = {
+            "type": "contour",
+            "x": self.x.tolist(),
+            "y": self.y.tolist(),
+            "z": packed(self._z),
+            "contours": {
+                "start": self._edges[1],
+                "end": self._edges[-2] + step / 1e3,
+                "size": step,
+            },
+            "colorscale": stepped,
+            "line": {"color": self.line, "width": 0.7, "smoothing": 0},
+            "showscale": False,
+            "hoverinfo": "skip",
+        }
+        if self.hover:
+            true_value = "%{z:.5~g}"
+            if not np.array_equal(self._z, self.values):
+                contour["customdata"], true_value = packed(self.values), "%{customdata:.5~g}"
+            place = "at (%{x:.3~f}, %{y:.3~f})<extra></extra>"
+            contour |= {
+                "hoverinfo": "all",
+                "hovertemplate": f"{self.hover} = {true_value}<br>{place}",
+            }
+        return [contour, self._colour_bar(stepped)] if self.bar else [contour]
+
+    def _colour_bar(self, stepped: list[list[Any]]) -> Trace:
+        # A contour's own bar halves its end bands and cannot label their outer edges.
+        ticks = self.levels.ticks()
+        bar = {"x": 1, "xpad": BAR_GAP, "ypad": 0, "thickness": BAR_WIDTH, "outlinewidth": 0}
+        bar_ticks = {"tickvals": list(ticks), "ticktext": list(ticks.values())}
+        marker = {
+            "color": [0],
+            "cmin": 0,
+            "cmax": self.levels.bands,
+            "colorscale": stepped,
+            "colorbar": bar | bar_ticks | {"ticklabeloverflow": "allow"},
+        }
+        return {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "marker": marker}
+
+    def shapes(self, extent: Extent) -> str:
+        # Each band is painted over the one before, so every contour is sent only once.
+        tracer = contour_generator(self.x, self.y, self._z, fill_type="ChunkCombinedOffset")
+        paths = [f'<rect width="100%" height="100%" fill="{self.colours[0]}"/>']
+        for edge, colour in zip(self._edges[1:-1], self.colours[1:], strict=True):
+            traced: Any = tracer.filled(edge, np.inf)
+            [points], [offsets] = traced
+            if points is not None:
+                outline = path_data(_thinned(points, offsets, np.ptp(self.x) / 2500), extent)
+                paths.append(f'<path fill="{colour}" d="{outline}"/>')
+        return f'<g stroke="{self.line}" stroke-width=".7">{"".join(paths)}</g>'
+
+    def margin(self, extent: Extent) -> str:
+        if not self.bar:
+            return ""
+        count = self.levels.bands
+        swatches = "".join(
+            f'<rect width="{BAR_WIDTH}" height="{1 - i / count:.2%}" fill="{colour}"/>'
+            for i, colour in enumerate(self.colours)
+        )
+        ticks = "".join(
+            f'<text x="{BAR_WIDTH + 3}" y="{1 - i / count:.2%}" dy=".35em">{name}</text>'
+            for i, name in self.levels.ticks().items()
+        )
+        return f'<svg x="100%"><g transform="translate({BAR_GAP})">{swatches}{ticks}</g></svg>'
+
+    def labels(self) -> Labels:
+        """Each contour's value where it crosses the falling diagonal, as far as there is room.
+
+        On a fixed line the labels glide with a slider instead of hopping about.
+        """
+        z = np.flipud(self._z).diagonal()
+        diagonal = np.column_stack([self.x, self.y[::-1]])
+        points: list[Array] = []
+        words = []
+        ticks = self.levels.ticks()
+        for i in sorted(range(1, self.levels.bands), key=lambda i: i not in ticks):
+            for k in np.flatnonzero(np.diff(z > self._edges[i])):
+                share = (self._edges[i] - z[k]) / (z[k + 1] - z[k])
+                point = diagonal[k] + share * (diagonal[k + 1] - diagonal[k])
+                if abs(point[0]) < 0.92 and all(abs(point[1] - p[1]) > 0.11 for p in points):
+                    points.append(point)
+                    words.append(self.levels.name(i))
+        return Labels(np.array(points), words)
+
+
+def _thinned(points: Array, offsets: NDArray[np.uint32], tolerance: float) -> Array:
+    """Rings without the points that no one could see, and with a row of NaN between them."""
+    ring = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
+    lines = shapely.simplify(
+        shapely.linestrings(points, indices=ring), tolerance, preserve_topology=False
+    )
+    kept, ring = shapely.get_coordinates(lines, return_index=True)
+    return np.insert(kept, np.flatnonzero(np.diff(ring)) + 1, np.nan, axis=0)

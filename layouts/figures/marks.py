@@ -1,0 +1,136 @@
+"""Lines, areas, dots and labels."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+
+import numpy as np
+import shapely
+from shapely.geometry.base import BaseGeometry
+
+from layouts.figures.layer import UNITS, Extent, Mark, Trace, packed
+from layouts.figures.palette import INK
+from objectives.base import Array
+
+GAP = np.full((1, 2), np.nan)
+
+
+def joined(lines: Sequence[Array]) -> Array:
+    """Several polylines as one array of points, with a row of NaN between them."""
+    return np.concatenate([piece for line in lines for piece in (line, GAP)] or [GAP])
+
+
+def path_data(points: Array, extent: Extent) -> str:
+    """An SVG path through `points` that lifts the pen at NaN. Relative steps compress well."""
+    drawn = np.isfinite(points[:, 0] + points[:, 1])
+    starts = (drawn & ~np.append(False, drawn[:-1]))[drawn]
+    at = np.rint(np.clip(extent.fractions(points[drawn]), -9, 10) * UNITS).astype(int)
+    steps = np.diff(at, axis=0, prepend=[[0, 0]])
+    template = "".join(["m%d %d" if start else " %d %d" for start in starts.tolist()])
+    return template % tuple(steps.ravel().tolist())
+
+
+def scatter(points: Array, **style: object) -> Trace:
+    x, y = np.reshape(points, (-1, 2)).T
+    return {"type": "scatter", "x": packed(x), "y": packed(y), "hoverinfo": "skip", **style}
+
+
+@dataclass(frozen=True)
+class Lines(Mark):
+    """A polyline, broken wherever a point is NaN."""
+
+    points: Array
+    colour: str = INK
+    width: float = 1.5
+    dash: tuple[int, ...] = ()
+
+    def traces(self) -> list[Trace]:
+        dash = ",".join(f"{length}px" for length in self.dash) or "solid"
+        line = {"color": self.colour, "width": self.width, "dash": dash, "simplify": False}
+        return [scatter(self.points, mode="lines", line=line)]
+
+    def shapes(self, extent: Extent) -> str:
+        dash = f' stroke-dasharray="{" ".join(map(str, self.dash))}"' if self.dash else ""
+        return (
+            f'<path fill="none" stroke="{self.colour}" stroke-width="{self.width}"{dash} '
+            f'd="{path_data(self.points, extent)}"/>'
+        )
+
+
+@dataclass(frozen=True)
+class Area(Mark):
+    """A filled region, holes and all."""
+
+    region: BaseGeometry
+    colour: str
+
+    def outline(self) -> Array:
+        return joined(self._rings())
+
+    def traces(self) -> list[Trace]:
+        style = {"mode": "none", "fill": "toself", "fillcolor": self.colour}
+        return [scatter(self._circuit(), **style)]
+
+    def shapes(self, extent: Extent) -> str:
+        return f'<path fill="{self.colour}" d="{path_data(self._circuit(), extent)}"/>'
+
+    def _rings(self) -> list[Array]:
+        polygons = shapely.get_parts(shapely.orient_polygons(self.region))
+        return [shapely.get_coordinates(ring) for ring in shapely.get_rings(polygons)]
+
+    def _circuit(self) -> Array:
+        # Plotly fills each broken piece by itself, which would fill the holes. One path that
+        # returns to the same point after each ring encloses exactly the region.
+        rings = self._rings()
+        return np.concatenate([piece for r in rings for piece in (r, rings[0][:1])] or [GAP])
+
+
+@dataclass(frozen=True)
+class Dots(Mark):
+    points: Array
+    colour: str = INK
+    size: float = 6
+
+    def traces(self) -> list[Trace]:
+        marker = {"color": self.colour, "size": self.size, "line": {"width": 0}}
+        return [scatter(self.points, mode="markers", marker=marker)]
+
+    def shapes(self, extent: Extent) -> str:
+        # A line of no length with round ends stays round however the plot is stretched.
+        points = np.reshape(self.points, (-1, 2))
+        strokes = np.stack([points, points, points * np.nan], axis=1).reshape(-1, 2)
+        return (
+            f'<path stroke="{self.colour}" stroke-width="{self.size}" stroke-linecap="round" '
+            f'd="{path_data(strokes, extent)}"/>'
+        )
+
+
+@dataclass(frozen=True)
+class Labels(Mark):
+    """Text centred on points, with a pale halo that keeps it legible on any colour."""
+
+    points: Array
+    words: Sequence[str]
+
+    def traces(self) -> list[Trace]:
+        halo = ", ".join(["0 0 2px white"] * 4)
+        font = {"color": INK, "size": 11, "shadow": halo}
+        words = [escape(word) for word in self.words]
+        return [scatter(self.points, mode="text", text=words, textfont=font)]
+
+    def lettering(self, extent: Extent) -> str:
+        places = extent.fractions(np.reshape(self.points, (-1, 2)))
+        return "".join(
+            f'<text x="{x:.2%}" y="{y:.2%}" dy=".25em">{escape(word)}</text>'
+            for (x, y), word in zip(places.tolist(), self.words, strict=True)
+        )
+
+
+@dataclass(frozen=True)
+class Hover(Mark):
+    """Nothing to see: a Plotly trace that only answers the pointer."""
+
+    trace: Trace
+
+    def traces(self) -> list[Trace]:
+        return [self.trace]

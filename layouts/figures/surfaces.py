@@ -1,0 +1,93 @@
+"""An objective over the output plane: its contours and its gradient field."""
+
+import numpy as np
+
+from layouts.figures.bands import Bands
+from layouts.figures.layer import Layer, Mark, packed
+from layouts.figures.levels import even_levels, log_levels
+from layouts.figures.marks import Area, Dots, Hover, Lines
+from layouts.figures.palette import ALARM, COST, INK, STRENGTH
+from objectives import Objective
+from objectives.analysis.plane import AXIS, EVENLY_SPACED, learning_direction, mesh, target
+from objectives.analysis.ranking import misranked_hits
+from objectives.base import Array
+from objectives.squared import AdditiveNoise
+
+_GRID = mesh()
+_ARROW_AXIS = np.arange(-7, 8) * 0.13
+_ARROW_GRID = mesh(_ARROW_AXIS)
+
+
+def cost_symbol(objective: Objective, *, logarithmic: bool = False) -> str:
+    """What the contours measure. Only the distance from the best value has a logarithm."""
+    if logarithmic:
+        return "best − O" if objective.maximised else "E − best"
+    return "O" if objective.maximised else "E"
+
+
+def push_symbol(objective: Objective, *, through_sigmoid: bool) -> str:
+    return "δ" if through_sigmoid else f"∇{cost_symbol(objective)}"
+
+
+def contours(
+    objective: Objective, sample_class: int = 1, *, logarithmic: bool = False, shade: bool = False
+) -> Layer:
+    """Labelled, filled contours, pale where the objective is satisfied."""
+    t = target(sample_class)
+    values = objective.excess(_GRID, t) if logarithmic else objective.value(_GRID, t)
+    levels = (log_levels if logarithmic else even_levels)(values[EVENLY_SPACED], values)
+    colours = COST[::-1] if objective.maximised and not logarithmic else COST
+    symbol = cost_symbol(objective, logarithmic=logarithmic)
+    bands = Bands(AXIS, AXIS, values, levels, colours, hover=symbol)
+    marks: list[Mark] = [bands]
+    if shade:
+        area = Area(misranked_hits(objective, sample_class).region, "rgba(226,52,92,0.5)")
+        marks += [area, Lines(area.outline(), ALARM)]
+    if isinstance(objective, AdditiveNoise):
+        drawn, *others = t + objective.noise(2, draws=200)
+        marks += [Dots(others, "rgba(27,36,48,0.4)", 4), Dots(drawn, INK, 11), Dots(drawn, "white")]
+    return Layer([*marks, bands.labels()])
+
+
+def gradient_field(
+    objective: Objective, sample_class: int = 1, *, through_sigmoid: bool = False
+) -> Layer:
+    """Arrows in the direction of learning, over the strength of the push."""
+    t = target(sample_class)
+    everywhere, at_arrows = (
+        learning_direction(objective, y, t, through_sigmoid=through_sigmoid)
+        for y in (_GRID, _ARROW_GRID)
+    )
+    strength, arrow_strength = _length(everywhere), _length(at_arrows)
+    levels = log_levels(strength[EVENLY_SPACED], strength)
+    bands = Bands(AXIS, AXIS, strength, levels, STRENGTH, line="rgba(255,255,255,0.35)")
+
+    # Length follows the colour bar, not the raw size, so that the weakest arrow still points.
+    share = np.interp(
+        levels.straighten(arrow_strength), levels.straighten(levels.edges[[0, -1]]), [0, 1]
+    )
+    with np.errstate(invalid="ignore"):
+        vectors = at_arrows / arrow_strength[..., None] * (0.05 + 0.065 * share[..., None])
+    symbol = push_symbol(objective, through_sigmoid=through_sigmoid)
+    hover = {
+        "type": "heatmap",
+        "x": _ARROW_AXIS.round(2).tolist(),
+        "y": _ARROW_AXIS.round(2).tolist(),
+        "z": packed(arrow_strength),
+        "opacity": 0,
+        "showscale": False,
+        "hovertemplate": f"|{symbol}| = %{{z:.5~g}}<br>at (%{{x}}, %{{y}})<extra></extra>",
+    }
+    return Layer([bands, Lines(_arrows(_ARROW_GRID, vectors), width=1.2), Hover(hover)])
+
+
+def _length(vectors: Array) -> Array:
+    return np.hypot(vectors[..., 0], vectors[..., 1])
+
+
+def _arrows(centres: Array, vectors: Array) -> Array:
+    """Each arrow as one stroke: tail, tip, barb, tip, barb."""
+    tip = centres + vectors / 2
+    back, side = -0.34 * vectors, 0.17 * vectors[..., ::-1] * (1, -1)
+    stroke = [tip - vectors, tip, tip + back + side, tip, tip + back - side, tip * np.nan]
+    return np.stack(stroke, axis=-2).reshape(-1, 2)

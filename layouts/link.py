@@ -1,0 +1,97 @@
+"""The link is the page's whole state. This reads settings from it and writes them back."""
+
+import re
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, field
+from typing import Any
+from urllib.parse import parse_qsl, unquote, urlencode
+
+from layouts.fields import Field, T
+
+Texts = Mapping[str, str]
+
+_GREEK = {"β": "beta", "σ": "sigma"}
+_TRACKING = re.compile(r"utm_.*|.*clid|mc_.id|igshid|ref|si|_gl")
+
+
+@dataclass
+class Link:
+    """A page takes its settings from here, field by field, and so declares what they are.
+
+    given: the text for each key. It may hold keys that the page has no use for at present.
+    fresh: the keys that the user has just set, and so should hear about if they are unusable.
+    previous: what to fall back on before the default.
+    """
+
+    given: Texts
+    fresh: Collection[str] = ()
+    previous: Texts = field(default_factory=dict)
+    fields: dict[str, Field[Any]] = field(default_factory=dict)
+    texts: dict[str, str] = field(default_factory=dict)
+    notices: list[str] = field(default_factory=list)
+
+    def take(self, setting: Field[T]) -> T:
+        """The value of `setting`, or a fallback and a notice."""
+        key, value = setting.key, setting.default
+        if key in self.given:
+            try:
+                value = setting.parse(self.given[key])
+            except ValueError as error:
+                if key in self.fresh:
+                    value = Link(self.previous).take(setting)
+                    self.refuse(setting, str(error), value)
+        self.keep(setting, value)
+        return value
+
+    def keep(self, setting: Field[T], value: T) -> None:
+        """Record `value` as the one in use."""
+        self.fields[setting.key] = setting
+        self.texts[setting.key] = setting.write(value)
+
+    def refuse(self, setting: Field[T], reason: str, instead: T) -> None:
+        """Tell the user why the given text was not used."""
+        self.notices.append(
+            f"{setting.key} = {_quote(self.given[setting.key])} cannot be used: it {reason}. "
+            f"Using {setting.write(instead) or 'none'}."
+        )
+
+    @property
+    def chosen(self) -> dict[str, str]:
+        """The settings that differ from their defaults."""
+        defaults = {key: setting.write(setting.default) for key, setting in self.fields.items()}
+        return {key: text for key, text in self.texts.items() if text != defaults[key]}
+
+    @property
+    def query(self) -> str:
+        """The shortest query that reproduces the settings."""
+        return urlencode(self.chosen, safe=",:")
+
+    def report_unused(self) -> None:
+        """Call once the page has taken all it wants."""
+        if unused := [key for key in self.fresh if key not in self.fields]:
+            names = ", ".join(map(_quote, unused[:5])) + (" and more" if unused[5:] else "")
+            self.notices.append(
+                f"Ignored {names}: this view's settings are {', '.join(self.fields)}."
+            )
+
+
+def open_link(query: str) -> Link:
+    """Read a query as it arrives from chat, mail or a slide, punctuation and all."""
+    if "=" not in query:  # Encoded once too often.
+        query = unquote(query)
+    query = re.sub(r"&(amp;)+|[;?](?=(%..|\w)+=)", "&", query.lstrip("?"))
+    query = re.sub(r"(%22|%27|%3E|%20|%E2%80%9D|[.,;:!?)\]>\"'\s])+$", "", query)
+    given: dict[str, str] = {}
+    clashes: dict[str, str] = {}
+    for typed, text in parse_qsl(query, keep_blank_values=True):
+        key = typed.strip().casefold()
+        key = _GREEK.get(key, key)
+        if key and not _TRACKING.fullmatch(key):
+            if given.get(key, text) != text:
+                clashes[key] = f"The link sets {_quote(key)} more than once. Using {_quote(text)}."
+            given[key] = text
+    return Link(given, fresh=list(given), notices=list(clashes.values())[:5])
+
+
+def _quote(text: str) -> str:
+    return f"“{text if len(text) <= 40 else text[:39] + '…'}”"

@@ -1,0 +1,87 @@
+"""How a page says what it shows.
+
+A page turns a link into a `Scene` of `Part`s: calls that are described but not yet made. Parts
+compare equal when their arguments do, so comparing two scenes tells what must be drawn again,
+both after an edit and along a slider.
+"""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Generic, ParamSpec, TypeVar
+
+from markupsafe import Markup
+
+from layouts.figures.layer import Figure, Layer, compose
+from layouts.link import Link, Texts
+
+P = ParamSpec("P")
+T_co = TypeVar("T_co", covariant=True)
+
+
+@dataclass(frozen=True)
+class Part(Generic[T_co]):
+    function: Callable[..., T_co] = field(repr=False)
+    name: str
+    args: tuple[Any, ...]
+    kwargs: tuple[tuple[str, Any], ...]
+
+    def __call__(self) -> T_co:
+        return self.function(*self.args, **dict(self.kwargs))
+
+
+def part(function: Callable[P, T_co], /, *args: P.args, **kwargs: P.kwargs) -> Part[T_co]:
+    """Describe the call of a pure function on hashable arguments."""
+    return Part(function, function.__qualname__, args, tuple(kwargs.items()))
+
+
+@dataclass(frozen=True)
+class Plot:
+    """Sliders move the `ground` and the `action`. The `frame` between them holds still."""
+
+    frame: Part[Figure]
+    ground: Part[Layer] | None = None
+    action: Part[Layer] | None = None
+
+    @property
+    def layers(self) -> dict[str, Part[Layer]]:
+        both = {"ground": self.ground, "action": self.action}
+        return {name: layer for name, layer in both.items() if layer}
+
+    def figure(self) -> Figure:
+        return compose(self.frame(), **{name: draw() for name, draw in self.layers.items()})
+
+
+@dataclass(frozen=True)
+class Scene:
+    """What fills each named place on a page.
+
+    regions: Dash components, which hold the other places. The outermost is called "page".
+    texts: read-outs. A plain string is escaped; Markup is not.
+    """
+
+    title: str
+    regions: Mapping[str, Part[Any]]
+    plots: Mapping[str, Plot] = field(default_factory=dict)
+    texts: Mapping[str, Part[str | Markup]] = field(default_factory=dict)
+
+    @property
+    def live_parts(self) -> dict[str, Part[Any]]:
+        """Everything that can follow a slider, by the name of its slot in the browser."""
+        layers = {
+            f"{name}/{depth}": layer
+            for name, plot in self.plots.items()
+            for depth, layer in plot.layers.items()
+        }
+        return {**layers, **self.texts}
+
+
+# From the settings in use and the control's argument, to the settings that change.
+Action = Callable[[Texts, str], Texts]
+
+
+@dataclass(frozen=True)
+class Page:
+    path: str
+    name: str
+    scene: Callable[[Link], Scene]
+    actions: Mapping[str, Action] = field(default_factory=dict)

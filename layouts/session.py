@@ -1,0 +1,194 @@
+"""The conversation with a browser at rest: edits come in, and what they change goes out.
+
+The browser holds the state, in the `view` that it was last sent, so any worker can answer.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import Any
+
+from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, html, no_update
+from pydantic import BaseModel
+
+from layouts import shell
+from layouts.fields import Number
+from layouts.figures.layer import Figure
+from layouts.link import Link, open_link
+from layouts.pages import PAGES
+from layouts.scene import Page, Plot, Scene
+from layouts.sweep import markup
+
+
+class Edit(BaseModel):
+    """One use of a control. The browser repeats it until a view confirms its `number`."""
+
+    number: int
+    key: str
+    value: str
+
+
+class Request(BaseModel):
+    path: str
+    query: str
+    edits: list[Edit]
+
+
+class Shown(BaseModel):
+    """What the server must know of the view on screen."""
+
+    page: str
+    number: int
+    # Settings out of use are remembered too, so that β survives a look at another objective.
+    remembered: dict[str, str]
+
+
+@dataclass
+class Moment:
+    """A page with one set of settings."""
+
+    page: Page
+    link: Link
+
+    def __post_init__(self) -> None:
+        self.scene: Scene = self.page.scene(self.link)
+
+    @property
+    def remembered(self) -> dict[str, str]:
+        link = self.link
+        dormant = {key: text for key, text in link.previous.items() if key not in link.fields}
+        return dormant | link.chosen
+
+    def edited(self, edit: Edit) -> "Moment":
+        action = self.page.actions.get(edit.key)
+        changes = action(self.link.texts, edit.value) if action else {edit.key: edit.value}
+        before = self.remembered
+        return Moment(self.page, Link({**before, **changes}, changes.keys(), before))
+
+
+def opened(path: str, query: str) -> Moment:
+    page, link = PAGES.get(path.strip("/").casefold()), open_link(query)
+    if page is None:
+        link.notices.append(f"There is no page called “{path[:40]}”. This is Explore.")
+    moment = Moment(page or PAGES[""], link)
+    link.report_unused()
+    return moment
+
+
+def respond(
+    request: Request, shown: Shown | None, regions: Sequence[str], plots: Sequence[str]
+) -> tuple[dict[str, Any], list[Any], list[Any]]:
+    """The next view, and new contents for those of the browser's regions and plots that differ."""
+    if shown is None:
+        now, before, number = opened(request.path, request.query), Scene("", {}), 0
+    else:
+        now = Moment(PAGES[shown.page], Link(shown.remembered, previous=shown.remembered))
+        before, number = now.scene, shown.number
+    notices = list(now.link.notices)
+    for edit in request.edits:
+        if edit.number > number:
+            now, number = now.edited(edit), edit.number
+            notices += now.link.notices
+
+    painter = Painter(now, before, number)
+    children = [painter.region(name) for name in regions]
+    figures = [painter.plot(name) for name in plots]
+    return _view(now, number, notices, painter.plots_drawn), children, figures
+
+
+class Painter:
+    """Draws each changed region and plot once, whether it is new or already on the page."""
+
+    def __init__(self, now: Moment, before: Scene, number: int) -> None:
+        self.now, self.before, self.number = now, before, number
+        self.regions_drawn: list[str] = []
+        self.plots_drawn: list[str] = []
+
+    def region(self, name: str) -> Any:
+        if name == "app":
+            opening = not self.before.regions
+            return self._filled(shell.around(self.now.page)) if opening else no_update
+        wanted = self.now.scene.regions.get(name)
+        if wanted in (None, self.before.regions.get(name)) or name in self.regions_drawn:
+            return no_update
+        return self._region(name)
+
+    def plot(self, name: str) -> Any:
+        wanted = self.now.scene.plots.get(name)
+        if wanted in (None, self.before.plots.get(name)) or name in self.plots_drawn:
+            return no_update
+        return self._plot(name)
+
+    def _region(self, name: str) -> Any:
+        self.regions_drawn.append(name)
+        return self._filled(self.now.scene.regions[name]())
+
+    def _plot(self, name: str) -> Figure:
+        self.plots_drawn.append(name)
+        figure = _figure(self.now.scene.plots[name])
+        # The browser watches for this stamp to know that Plotly has caught up.
+        return figure | {"layout": figure["layout"] | {"datarevision": self.number}}
+
+    def _filled(self, children: Any) -> Any:
+        tree: Any = html.Div(children)
+        for place in list(tree):
+            match place:
+                case {"region": name}:
+                    tree[place].children = self._region(name)
+                case {"plot": name}:
+                    tree[place].figure = self._plot(name)
+                case {"box": key}:
+                    tree[place].value = self.now.link.texts[key]
+                case {"slider": key}:
+                    tree[place].value = float(self.now.link.texts[key])
+        return children
+
+
+@lru_cache(maxsize=128)
+def _figure(plot: Plot) -> Figure:
+    return plot.figure()
+
+
+def _view(now: Moment, number: int, notices: list[str], drawn: list[str]) -> dict[str, Any]:
+    return {
+        "page": now.page.path,
+        "number": number,
+        "remembered": now.remembered,
+        "title": f"{now.scene.title} · Loss Atlas",
+        "query": now.link.query,
+        "values": now.link.texts,
+        "sliders": {
+            key: {"label": field.label, "low": field.low, "step": field.step, "stops": field.stops}
+            for key, field in now.link.fields.items()
+            if isinstance(field, Number) and field.step
+        },
+        "texts": {name: markup(text) for name, text in now.scene.texts.items()},
+        "drawn": drawn,
+        "notices": notices,
+    }
+
+
+def register(app: Dash) -> None:
+    """Bind the controls to the mathematics, and the mathematics to the plots."""
+
+    @app.callback(
+        Output("view", "data"),
+        Output({"region": ALL}, "children"),
+        Output({"plot": ALL}, "figure"),
+        Input("request", "data"),
+        State("view", "data"),
+        prevent_initial_call=True,
+    )
+    def update(request: Any, shown: Any) -> Any:
+        _, regions, plots = ctx.outputs_list
+        return respond(
+            Request.model_validate(request),
+            Shown.model_validate(shown) if shown else None,
+            [output["id"]["region"] for output in regions],
+            [output["id"]["plot"] for output in plots],
+        )
+
+    app.clientside_callback(ClientsideFunction("atlas", "viewArrived"), Input("view", "data"))
+    app.clientside_callback(
+        ClientsideFunction("atlas", "sliderMoved"), Input({"slider": ALL}, "value")
+    )

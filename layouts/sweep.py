@@ -1,0 +1,61 @@
+"""The conversation with a browser in motion: every stop of one slider, drawn ahead of the hand."""
+
+import hashlib
+from threading import Condition
+from typing import Any
+
+from cachetools import LRUCache, cached
+from markupsafe import escape
+from pydantic import BaseModel
+
+from layouts.fields import Number
+from layouts.figures.layer import Layer
+from layouts.link import Link
+from layouts.pages import PAGES
+from layouts.scene import Part
+
+
+class SweepRequest(BaseModel):
+    page: str
+    slider: str
+    values: dict[str, str]
+    # Stamps of the tracks that the browser already holds.
+    known: list[str] = []
+
+
+def sweep(request: SweepRequest) -> dict[str, Any]:
+    """For each slot that the slider changes, a track of its contents at every stop.
+
+    `carried` gives, for each stop, the other settings that the slider pushes along with it.
+    """
+    page, key = PAGES[request.page], request.slider
+    start = Link(request.values)
+    page.scene(start)
+    field = start.fields[key]
+    if not isinstance(field, Number) or not field.step:
+        raise ValueError(f"{key} is not a slider")
+
+    links = [Link(request.values | {key: stop}, fresh=[key]) for stop in field.stops]
+    scenes = [page.scene(link).live_parts for link in links]
+    tracks = {}
+    for slot in scenes[0]:
+        parts = [scene[slot] for scene in scenes]
+        if any(part != parts[0] for part in parts):
+            stamp = hashlib.blake2s(repr(parts).encode(), digest_size=8).hexdigest()
+            frames = None if stamp in request.known else [markup(part) for part in parts]
+            tracks[slot] = {"stamp": stamp, "frames": frames}
+    carried = [
+        {name: text for name, text in link.texts.items() if text != request.values.get(name)}
+        for link in links
+    ]
+    return {"tracks": tracks, "carried": carried}
+
+
+# With the condition, a class that asks for the same picture at once waits for one drawing of it.
+@cached(
+    LRUCache(maxsize=30_000_000, getsizeof=lambda text: len(text) + 1000), condition=Condition()
+)
+def markup(part: Part[Any]) -> str:
+    """A layer or a text, as the HTML that the browser swaps in."""
+    drawn = part()
+    return drawn.svg() if isinstance(drawn, Layer) else str(escape(drawn))
