@@ -1,0 +1,1 @@
+"""Timings of Loss Atlas beside its peers. Run `python -m benchmarks`."""
