@@ -180,13 +180,21 @@ def register(app: Dash) -> None:
         prevent_initial_call=True,
     )
     def update(request: Any, shown: Any) -> Any:
-        _, regions, plots = ctx.outputs_list
-        return respond(
-            Request.model_validate(request),
-            Shown.model_validate(shown) if shown else None,
-            [output["id"]["region"] for output in regions],
-            [output["id"]["plot"] for output in plots],
-        )
+        asked = Request.model_validate(request)
+        before = Shown.model_validate(shown) if shown else None
+        regions = [output["id"]["region"] for output in ctx.outputs_list[1]]
+        plots = [output["id"]["plot"] for output in ctx.outputs_list[2]]
+        try:
+            return respond(asked, before, regions, plots)
+        except Exception:
+            # The browser repeats an edit until it is answered, so even a fault needs an answer.
+            app.logger.exception("Could not draw a view")
+            view, *rest = respond(
+                Request(path=asked.path, query="", edits=[]), before, regions, plots
+            )
+            view["number"] = max([view["number"], *(edit.number for edit in asked.edits)])
+            view["notices"] = ["That could not be drawn, so it has been undone."]
+            return view, *rest
 
     app.clientside_callback(ClientsideFunction("atlas", "viewArrived"), Input("view", "data"))
     app.clientside_callback(

@@ -133,7 +133,7 @@ class Bands(Mark):
             for k in np.flatnonzero(np.diff(z > self._edges[i])):
                 share = (self._edges[i] - z[k]) / (z[k + 1] - z[k])
                 point = diagonal[k] + share * (diagonal[k + 1] - diagonal[k])
-                if abs(point[0]) < 0.92 and all(abs(point[1] - p[1]) > 0.11 for p in points):
+                if abs(point[0]) < 0.88 and all(abs(point[1] - p[1]) > 0.11 for p in points):
                     points.append(point)
                     words.append(self.levels.name(i))
         return Labels(np.array(points), words)

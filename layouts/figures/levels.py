@@ -70,10 +70,10 @@ def even_levels(sample: Array, values: Array) -> Levels:
     return Levels(edges, False, least < edges[0] - step / 1e6, most > edges[-1] + step / 1e6)
 
 
-def log_levels(sample: Array, values: Array) -> Levels:
-    """Equal ratios, for `values` from 0 up, unless they span too little to need them."""
+def log_levels(sample: Array, values: Array, least_ratio: float = 10) -> Levels:
+    """Equal ratios for `values` from 0 up, or equal steps if they span under `least_ratio`."""
     low, high = _quantiles(sample[sample > 1e-250], 0.02, 0.99)
-    if high <= 10 * low:
+    if high <= least_ratio * low:
         return even_levels(sample, values)
     low, high = math.log10(low), math.log10(high)
     if high - low < MOST_BANDS / 3:

@@ -59,7 +59,7 @@ def gradient_field(
         for y in (_GRID, _ARROW_GRID)
     )
     strength, arrow_strength = _length(everywhere), _length(at_arrows)
-    levels = log_levels(strength[EVENLY_SPACED], strength)
+    levels = log_levels(strength[EVENLY_SPACED], strength, least_ratio=40)
     bands = Bands(AXIS, AXIS, strength, levels, STRENGTH, line="rgba(255,255,255,0.35)")
 
     # Length follows the colour bar, not the raw size, so that the weakest arrow still points.

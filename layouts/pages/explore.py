@@ -125,7 +125,7 @@ def contour_caption(objective: Objective, sample_class: int, logarithmic: bool) 
 
 def field_caption(maximised: bool, through_sigmoid: bool) -> str:
     if through_sigmoid:
-        return "What reaches the weights: a pale patch among the misses is incorrect saturation."
+        return "What reaches the weights: a pale miss is incorrect saturation."
     direction = "uphill" if maximised else "downhill"
     return f"Learning moves the outputs {direction}, hardest where it is dark."
 

@@ -1,0 +1,80 @@
+"""The server's two answers: views at rest, and sweeps for a drag."""
+
+import pytest
+from dash import no_update
+
+from app import server
+from layouts import session
+from layouts.session import Edit, Request, Shown, opened, respond
+from layouts.sweep import SweepRequest, markup, sweep
+
+
+def redrawn(query, **changes):
+    shown = Shown(page="", number=0, remembered=opened("", query).remembered)
+    edits = [Edit(number=i, key=k, value=v) for i, (k, v) in enumerate(changes.items(), 1)]
+    regions, plots = ["app", "page", "parameters"], ["contour", "field"]
+    _, children, figures = respond(Request(path="", query="", edits=edits), shown, regions, plots)
+    answers = zip(regions + plots, children + figures, strict=True)
+    return [name for name, answer in answers if answer is not no_update]
+
+
+def test_an_edit_redraws_only_what_it_changes():
+    assert redrawn("", levels="log") == ["contour"]
+    assert redrawn("", field="signal") == ["field"]
+    assert redrawn("", place="b") == []
+    assert redrawn("", objective="cfm") == ["parameters", "contour", "field"]
+
+
+def test_a_repeated_edit_counts_once():
+    shown = Shown(page="", number=1, remembered={"objective": "an", "seed": "10"})
+    edits = [Edit(number=number, key="redraw", value="seed") for number in (1, 2)]
+    view, _, _ = respond(Request(path="", query="", edits=edits), shown, [], [])
+    assert view["values"]["seed"] == "11"
+
+
+def sweep_of(query, slider, known=()):
+    values = opened("", query).link.texts
+    del values[slider]
+    return sweep(SweepRequest(page="", slider=slider, values=values, known=known))
+
+
+def test_a_frame_is_the_scene_that_its_stop_would_give():
+    swept = sweep_of("objective=tn&shade=on", "n")
+    assert swept["carried"][6] == {"n": "7", "m": "7"}
+    before, after = (opened("", f"objective=tn&shade=on&{n}").scene for n in ("", "n=7&m=7"))
+    for slot, part in after.live_parts.items():
+        track = swept["tracks"].get(slot)
+        assert (track["frames"][6] if track else markup(before.live_parts[slot])) == markup(part)
+
+
+def test_moving_a_probe_resends_read_outs_but_no_geometry():
+    known = [track["stamp"] for track in sweep_of("objective=nce", "n")["tracks"].values()]
+    tracks = sweep_of("objective=nce&a1=0", "n", known)["tracks"]
+    assert {slot for slot, track in tracks.items() if track["frames"]} == {"probe-A", "remark"}
+
+
+@pytest.mark.parametrize(
+    "body", ["", "[]", '{"page": "x", "slider": "n", "values": {}}', '{"page": "", "slider": "a1"}']
+)
+def test_a_bad_sweep_request_is_refused(body):
+    assert server.test_client().post("/_sweep", data=body).status_code == 400
+
+
+def test_a_fault_in_drawing_is_undone_and_reported(monkeypatch):
+    monkeypatch.setattr(session, "_figure", lambda plot: 1 / 0)
+    [callback] = [c for c in server.test_client().get("/_dash-dependencies").json if c["state"]]
+    edit = {"number": 4, "key": "levels", "value": "log"}
+    body = {
+        "output": callback["output"],
+        "outputs": [
+            {"id": "view", "property": "data"},
+            [],
+            [{"id": {"plot": "contour"}, "property": "figure"}],
+        ],
+        "inputs": [callback["inputs"][0] | {"value": {"path": "", "query": "", "edits": [edit]}}],
+        "state": [callback["state"][0] | {"value": {"page": "", "number": 3, "remembered": {}}}],
+    }
+    answer = server.test_client().post("/_dash-update-component", json=body).json
+    view = answer["response"]["view"]["data"]
+    assert (view["number"], view["query"]) == (4, "")
+    assert "undone" in view["notices"][0]

@@ -1,0 +1,100 @@
+"""Links as people type and paste them."""
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from layouts.fields import Number
+from layouts.pages import PAGES
+from layouts.session import Edit, opened
+
+
+def edited(moment, **changes):
+    for key, value in changes.items():
+        moment = moment.edited(Edit(number=1, key=key, value=value))
+    return moment
+
+
+@pytest.mark.parametrize(
+    ("typed", "meant"),
+    [
+        ("?objective=tn&n=2&m=6", "objective=tn&m=6"),
+        ("?OBJECTIVE=nCE&N=4.0", "objective=nce&n=4"),
+        ("?n=4&objective=nce&", "objective=nce&n=4"),
+        ("?objective=cfm&amp;beta=8", "objective=cfm&beta=8"),
+        ("?objective=cfm;beta=8", "objective=cfm&beta=8"),
+        ("?objective=cfm?beta=8", "objective=cfm&beta=8"),
+        ("?objective=cfm&%CE%B2=0,5", "objective=cfm&beta=0.5"),
+        ("?objective=cfm&beta=8).", "objective=cfm&beta=8"),
+        ("?objective%3Dcfm%26beta%3D8", "objective=cfm&beta=8"),
+        ("?objective=cfm&beta=4.1&utm_source=x&fbclid=y", "objective=cfm&beta=4.1"),
+        ("?objective = Additive+Noise & sigma = 1E-3", "objective=an&sigma=0.001"),
+        ("?objective=cross-entropy&shade", "objective=ce&shade=on"),
+        ("?objective=target_node&n=6", "objective=tn&n=6&m=6"),
+        ("?objective=tn&m=1", "objective=tn&n=1&m=1"),
+        ("?a1=%E2%88%92.5&levels=Logarithmic&class=2", "class=2&levels=log&a1=-0.5"),
+    ],
+)
+def test_a_link_is_understood_without_complaint(typed, meant):
+    link = opened("", typed).link
+    assert (link.query, link.notices) == (meant, [])
+
+
+@pytest.mark.parametrize(
+    ("typed", "used", "named"),
+    [
+        ("objective=nope", "", "nope"),
+        ("objective=nce&n=2.5", "objective=nce", "2.5"),
+        ("objective=nce&n=17", "objective=nce", "from 1 to 16"),
+        ("objective=nce&n=1_0", "objective=nce", "1_0"),
+        ("objective=cfm&beta=nan", "objective=cfm", "nan"),
+        ("objective=cfm&beta=1e999&class=2", "objective=cfm&class=2", "1e999"),
+        ("objective=an&seed=1,000", "objective=an", "thousands"),
+        ("objective=tn&n=6&m=3", "objective=tn&n=6&m=6", "m = “3”"),
+        ("objective=nce&n=3&n=5", "objective=nce&n=5", "more than once"),
+        ("beta=8", "", "beta"),
+    ],
+)
+def test_what_cannot_be_used_falls_back_and_is_named(typed, used, named):
+    link = opened("", typed).link
+    [notice] = link.notices
+    assert link.query == used
+    assert named in notice
+
+
+def test_an_unknown_page_is_named():
+    assert "nowhere" in opened("nowhere", "").link.notices[0]
+
+
+def test_a_bad_edit_keeps_the_value_before_it():
+    link = edited(opened("", "objective=cfm&beta=8"), beta="steep").link
+    assert link.texts["beta"] == "8"
+    assert "steep" in link.notices[0]
+
+
+def test_the_parameter_just_moved_carries_the_other():
+    start = opened("", "objective=tn&n=5&m=7")
+    assert edited(start, n="9").link.query == "objective=tn&n=9&m=9"
+    assert edited(start, m="3").link.query == "objective=tn&n=3&m=3"
+
+
+def test_a_parameter_survives_a_look_at_another_objective():
+    away = edited(opened("", "objective=cfm&beta=8"), objective="mse")
+    assert away.link.query == ""
+    assert edited(away, objective="cfm").link.query == "objective=cfm&beta=8"
+
+
+@pytest.mark.parametrize("path", PAGES)
+@settings(derandomize=True, deadline=None, max_examples=40)
+@given(data=st.data())
+def test_any_edits_end_in_a_link_that_reproduces_the_scene(path, data):
+    moment = opened(path, "")
+    for _ in range(5):
+        field = data.draw(st.sampled_from(list(moment.link.fields.values())))
+        texts = st.sampled_from(list(getattr(field, "options", ["on", "off"])))
+        if isinstance(field, Number):
+            texts = st.floats(field.low, field.high).map(round if field.whole else float).map(str)
+        moment = edited(moment, **{field.key: data.draw(texts | st.text(max_size=5))})
+    again = opened(path, moment.link.query)
+    assert again.link.notices == []
+    assert again.scene == moment.scene
