@@ -1,0 +1,44 @@
+# Each target sets up what it needs in .venv.
+
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
+
+.PHONY: run test bench screenshot browser
+
+run: .venv/for-running
+	$(BIN)/python app.py $(ARGS)
+
+test: browser
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/pytest --numprocesses 2 $(ARGS)
+
+bench: browser .venv/for-benchmarks
+	$(BIN)/python -m benchmarks $(ARGS)
+
+screenshot: browser
+	$(BIN)/python -m tests.screenshot
+
+browser: .venv/for-testing
+	$(BIN)/python -m tests.chromium
+
+.venv/created:
+	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit( \
+	"Loss Atlas needs Python 3.11 or newer, and this is %d.%d. " % sys.version_info[:2] + \
+	"Name a newer one, as in: make run PYTHON=python3.13")'
+	$(PYTHON) -m venv .venv
+	@touch $@
+
+.venv/for-running: requirements.txt .venv/created
+	$(INSTALL) -r $<
+	@touch $@
+
+.venv/for-testing: requirements-dev.txt .venv/for-running
+	$(INSTALL) -r $<
+	@touch $@
+
+.venv/for-benchmarks: benchmarks/requirements.txt .venv/for-testing
+	$(INSTALL) -r requirements.txt -r $<
+	@touch $@

@@ -1,0 +1,62 @@
+"""Finds a browser for the tests. `python -m tests.chromium` installs one if there is none."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from playwright.sync_api import Browser, Playwright, sync_playwright
+
+USUAL_PLACES = [
+    "chromium",
+    "chromium-browser",
+    "google-chrome",
+    "google-chrome-stable",
+    "microsoft-edge",
+    "/Applications/Chromium.app/Contents/MacOS/Chromium",
+    "/Applications/Google Chrome.app/Contents/MacOS/Google Chrome",
+    "/Applications/Microsoft Edge.app/Contents/MacOS/Microsoft Edge",
+    r"C:\Program Files\Google\Chrome\Application\chrome.exe",
+    r"C:\Program Files (x86)\Microsoft\Edge\Application\msedge.exe",
+]
+
+
+def find(playwright: Playwright) -> str | None:
+    if chosen := os.environ.get("CHROMIUM"):
+        if path := shutil.which(chosen):
+            return path
+        raise FileNotFoundError(f"CHROMIUM is set to {chosen!r}, which is not a program")
+    places = [*USUAL_PLACES, playwright.chromium.executable_path]
+    return next(filter(None, map(shutil.which, places)), None)
+
+
+def launch(playwright: Playwright) -> Browser:
+    path = find(playwright)
+    if path is None:
+        raise FileNotFoundError("No browser found: run `make browser`, or set CHROMIUM to one")
+    return playwright.chromium.launch(executable_path=path)
+
+
+def install() -> None:
+    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
+    release = Path("/etc/os-release")
+    # Ubuntu's package of the same name is only a stub for a snap.
+    if is_root and release.exists() and "ID=debian" in release.read_text().splitlines():
+        apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+        subprocess.run([*apt, "update"], check=True)
+        subprocess.run([*apt, "install", "--no-install-recommends", "chromium"], check=True)
+    else:
+        libraries = ["--with-deps"] if is_root else []
+        command = [sys.executable, "-m", "playwright", "install", *libraries, "chromium"]
+        subprocess.run(command, check=True)
+
+
+if __name__ == "__main__":
+    with sync_playwright() as playwright:
+        try:
+            if find(playwright) is None:
+                install()
+        except (FileNotFoundError, subprocess.CalledProcessError) as error:
+            sys.exit(f"{error}\nInstall Chromium, Chrome or Edge, or set CHROMIUM to its path.")
+        print(f"Browser: {find(playwright)}")
