@@ -1,0 +1,69 @@
+"""The apps under test, and how to start one behind a slow network."""
+
+import http.client
+import signal
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from benchmarks.relay import HOST, relay
+
+ROOT = Path(__file__).parent.parent
+ROUND_TRIP = 0.05
+
+
+@dataclass(frozen=True)
+class App:
+    name: str
+    command: str  # What follows `python -m`.
+    reader: str  # Its entry in `readers.js`.
+    path: str = "/"
+    track: str = ".dash-slider-track"
+
+
+# All three Dash apps get the workers and threads in gunicorn.conf.py.
+_GUNICORN = "gunicorn --bind {host}:{port} "
+ATLAS = App("Loss Atlas", _GUNICORN + "app:server", "atlas")
+TEXTBOOK = App("textbook Dash", _GUNICORN + "benchmarks.peers.textbook_dash:server", "textbook")
+FLOOR = App("floor: one word", _GUNICORN + "benchmarks.peers.floor:server", "floor")
+BOKEH = App(
+    "Bokeh server",
+    "bokeh serve benchmarks/peers/bokeh_server.py --address {host} --port {port} "
+    "--allow-websocket-origin {host}:{slow_port}",
+    "bokeh",
+    path="/bokeh_server",
+    track=".noUi-base",
+)
+
+
+@contextmanager
+def served(app: App, bits_per_second: float | None = None) -> Iterator[str]:
+    """Start a server with empty caches, and yield its address on the far side of a relay."""
+    with socket.create_server((HOST, 0)) as placeholder:
+        port = placeholder.getsockname()[1]
+    with relay(port, ROUND_TRIP, bits_per_second) as slow_port:
+        words = app.command.format(host=HOST, port=port, slow_port=slow_port).split()
+        command = [sys.executable, "-m", *words, "--log-level", "error"]
+        with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as server:
+            try:
+                _await_answer(server, port)
+                yield f"http://{HOST}:{slow_port}{app.path}"
+            finally:
+                # A polite stop would wait for the browser's idle connections.
+                server.send_signal(signal.SIGINT)
+
+
+def _await_answer(server: subprocess.Popen[bytes], port: int) -> None:
+    deadline = time.monotonic() + 30
+    while server.poll() is None and time.monotonic() < deadline:
+        with closing(http.client.HTTPConnection(HOST, port, timeout=30)) as door, suppress(OSError):
+            door.request("GET", "/favicon.ico")
+            door.getresponse().read()
+            return
+        time.sleep(0.05)
+    raise RuntimeError(f"this server did not start: {server.args!r}")

@@ -1,0 +1,61 @@
+// For each app, `shown(key)` lists the value of slider `key` that each view has really drawn.
+
+const every = (selector) => [...document.querySelectorAll(selector)];
+
+const readers = {
+  atlas: {
+    values: new WeakMap(),
+    settled: () => document.body.dataset.state === "rest",
+    shown(key) {
+      return every('[data-slot$="/ground"]').map((layer) => {
+        const value = layer.firstChild ? this.inLayer(layer, key) : this.inPlotly(layer, key);
+        // A picture outlives the sweep or the view that it came from.
+        if (value !== undefined) this.values.set(layer, Number(value));
+        return this.values.get(layer);
+      });
+    },
+    inLayer(layer, key) {
+      const frames = sweeps.held[key]?.tracks[layer.dataset.slot]?.frames;
+      return session.view.sliders[key].stops[frames?.indexOf(display.contents.get(layer))];
+    },
+    inPlotly(layer, key) {
+      const graph = layer.parentElement.querySelector(".js-plotly-plot:has(.contourlayer path)");
+      const current = graph && graph._fullLayout.datarevision === session.view?.number;
+      return current ? session.view.values[key] : undefined;
+    },
+  },
+
+  textbook: {
+    shown: (key) =>
+      every(".js-plotly-plot:has(.contourlayer path)").map((graph) => graph._fullLayout.meta[key]),
+  },
+
+  // New data reach Bokeh's canvas only at its next repaint, so note what each repaint drew.
+  bokeh: {
+    painted: new Map(),
+    shown(key) {
+      return ["cost", "field"].map((name) => {
+        const plot = window.Bokeh?.documents?.[0]?.get_model_by_name(name);
+        if (plot && !this.painted.has(plot)) this.follow(plot);
+        // The arrows are sent after the bands beneath them, so the last source speaks for both.
+        return this.painted.get(plot)?.[key][0];
+      });
+    },
+    follow(plot) {
+      const view = Bokeh.index.find_one(plot);
+      if (!view) return;
+      const note = () => this.painted.set(plot, plot.renderers.at(-1).data_source.data);
+      this.painted.set(plot, null);
+      view.repainted.connect(note);
+      if (view._render_count) note();
+    },
+  },
+
+  floor: {
+    shown(key) {
+      const place = every("[data-slider]").findIndex((slider) => slider.dataset.slider === key);
+      const value = parseFloat(document.getElementById("word")?.textContent.split(" ")[place]);
+      return [value, value];
+    },
+  },
+};
