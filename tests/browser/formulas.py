@@ -1,0 +1,51 @@
+"""The paper's objectives for two outputs, written without the project's code."""
+
+import numpy as np
+from numpy import log
+
+from tests.browser.driver import numbers
+
+
+def order(y, t, n):
+    """One output's term of nCE."""
+    q = (1 - t * y) / 2
+    return -2 * log(1 + t * y) + 2 * sum((1 - q**k) / k for k in range(1, n))
+
+
+def noisy(y1, y2, sigma=0.2, seed=6):
+    first, second = np.random.RandomState(seed).normal(0, sigma, 2)
+    return (1 + first - y1) ** 2 + (-1 + second - y2) ** 2
+
+
+# For a sample of class 1.
+VALUE = {
+    "mse": lambda y1, y2: (1 - y1) ** 2 + (1 + y2) ** 2,
+    "an": noisy,
+    "cfm": lambda y1, y2, beta=4: 1 / (1 + np.exp(beta * (y2 - y1))),
+    "mls": lambda y1, y2: log(1 + (1 - y1) ** 2 / 2) + log(1 + (1 + y2) ** 2 / 2),
+    "ce": lambda y1, y2: -2 * log((1 + y1) * (1 - y2)),
+    "nce": lambda y1, y2, n=2: order(y1, 1, n) + order(y2, -1, n),
+    "tn": lambda y1, y2, n=2, m=4: order(y1, 1, n) + order(y2, -1, m),
+}
+
+
+def gradient(key, y1, y2, **settings):
+    """By a step along the imaginary axis, which keeps the digits of the smallest slope."""
+    value, h = VALUE[key], 1e-30
+    return np.imag([value(y1 + h * 1j, y2, **settings), value(y1, y2 + h * 1j, **settings)]) / h
+
+
+def probe(atlas, name):
+    """A probe's card: its value, gradient and error signal."""
+    texts = atlas.slot(f"probe-{name}").locator("dd").all_inner_texts()
+    (value,), slope, signal = map(numbers, texts[:3])
+    return value, slope, signal
+
+
+def assert_shows(atlas, key, **settings):
+    """Both plots hold this objective, point for point."""
+    x, y, z = atlas.trace("contour", type="contour")
+    np.testing.assert_allclose(z, VALUE[key](*np.meshgrid(x, y), **settings), 1e-5, 1e-6)
+    x, y, z = atlas.trace("field", type="heatmap")
+    strength = np.hypot(*gradient(key, *np.meshgrid(x, y), **settings))
+    np.testing.assert_allclose(z, strength, 1e-5, 1e-12)

@@ -1,0 +1,80 @@
+"""Servers that start cold, sit behind a prefix, fail and come back."""
+
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.formulas import VALUE, assert_shows, probe
+from tests.serving import fetch, first_view, free_port, gunicorn
+
+# What Chromium and Dash write to the console about a request that fails.
+FAILED_REQUEST = "Failed to load resource|Callback (error|failed)"
+
+
+def test_40_first_requests_at_once_get_the_same_answer_from_any_worker(address):
+    query = "?objective=an&sigma=0.7&seed=11&shade=on"
+    with gunicorn() as cold, ThreadPoolExecutor(40) as crowd:
+        answers = list(crowd.map(first_view, [cold] * 40, [query] * 40))
+    # Whichever workers answered those, this one is another process.
+    expected = first_view(address, query)
+    assert expected["view"]["data"]["values"]["seed"] == "11"
+    assert sum(answer == expected for answer in answers) == 40
+
+
+def test_no_link_or_request_leaves_a_prefix(atlas):
+    with gunicorn(prefix="course/atlas/") as address:
+        assert fetch(f"{address}healthz") == b"ok"
+        atlas.open("?objective=nce", address)
+        atlas.drag("n", 5)
+        assert_shows(atlas, "nce", n=5)
+        assert atlas.page.url == f"{address}?objective=nce&n=5"
+        links = atlas.page.locator("a[href], link").evaluate_all("all => all.map(a => a.href)")
+        assert {url[: len(address)] for url in links + atlas.requests} == {address}
+        atlas.page.close()
+
+
+def test_a_stopped_server_is_reported_and_the_page_recovers(atlas):
+    port = free_port()
+    with gunicorn(port) as address:
+        atlas.open("", address)
+    atlas.control("CE").click()
+    expect(atlas.page.get_by_role("alert")).to_contain_text("did not answer")
+
+    with gunicorn(port):
+        atlas.rest()
+        expect(atlas.connection).to_be_hidden()
+        assert_shows(atlas, "ce")
+        atlas.press("nCE")
+        atlas.drag("n", 6)
+        assert_shows(atlas, "nce", n=6)
+        atlas.page.close()
+    atlas.forgive(FAILED_REQUEST)
+
+
+@pytest.mark.parametrize("when", ["opening", "editing"])
+def test_a_failed_request_is_reported_and_repeated(atlas, when):
+    if when == "editing":
+        atlas.open()
+    atlas.page.route("**/_dash-update-component*", lambda route: route.fulfill(status=500))
+    if when == "editing":
+        atlas.control("MLS").click()
+    else:
+        atlas.page.goto(f"{atlas.address}?objective=mls")
+    expect(atlas.page.get_by_role("alert")).to_contain_text("did not answer")
+
+    atlas.page.unroute_all()
+    atlas.rest()
+    expect(atlas.connection).to_be_hidden()
+    assert_shows(atlas, "mls")
+    atlas.forgive(FAILED_REQUEST)
+
+
+def test_a_slider_still_works_when_its_frames_fail_to_arrive(atlas):
+    atlas.page.route("**/_sweep", lambda route: route.fulfill(status=502))
+    atlas.open("?objective=nce")
+    atlas.step("n", "ArrowRight")
+    assert_shows(atlas, "nce", n=3)
+    assert probe(atlas, "A")[0] == pytest.approx(VALUE["nce"](0.2, 0.35, n=3), rel=1e-4)
+    atlas.page.close()
+    atlas.forgive(FAILED_REQUEST)

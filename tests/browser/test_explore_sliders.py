@@ -1,0 +1,169 @@
+"""Explore under the hand."""
+
+from urllib.parse import urlsplit
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from benchmarks.relay import relay
+from tests.browser.driver import changed_share, numbers
+from tests.browser.formulas import VALUE, assert_shows, probe
+
+PLOTS = ("contour", "field")
+
+
+def test_n_carries_m_and_the_read_outs_follow_in_mid_drag(atlas):
+    atlas.open("?objective=tn&shade=on")
+    share_before = atlas.slot("share").inner_text()
+    atlas.grab("n")
+    for n, m in [(3, 4), (6, 6), (9, 9)]:
+        atlas.slide("n", n)
+        expect(atlas.box("m")).to_have_value(str(m))
+        expect(atlas.thumb("m")).to_have_attribute("aria-valuenow", str(m))
+        assert probe(atlas, "B")[0] == pytest.approx(VALUE["tn"](0.9, 0.8, n, m), rel=1e-4)
+    share_in_motion = atlas.slot("share").inner_text()
+    assert "n" not in atlas.link, "the server has not yet been told"
+    atlas.release()
+    assert share_before != share_in_motion == atlas.slot("share").inner_text()
+    assert atlas.link == {"objective": "tn", "shade": "on", "n": "9", "m": "9"}
+    assert_shows(atlas, "tn", n=9, m=9)
+
+    atlas.drag("m", 12)
+    atlas.step("n", "ArrowLeft")
+    assert_shows(atlas, "tn", n=8, m=12)
+
+
+def test_draw_again_moves_the_bowl_and_the_seed_in_the_link(atlas):
+    atlas.open("?objective=an&sigma=0.5")
+    assert_shows(atlas, "an", sigma=0.5)
+    atlas.press("Draw again")
+    seed = int(atlas.link["seed"])
+    assert seed != 6
+    assert_shows(atlas, "an", sigma=0.5, seed=seed)
+    atlas.page.reload()
+    atlas.rest()
+    assert_shows(atlas, "an", sigma=0.5, seed=seed)
+
+
+def test_a_drag_keeps_painting_over_a_slow_network(atlas):
+    with relay(urlsplit(atlas.address).port, round_trip=0.1) as slow_port:
+        atlas.open("?objective=nce", f"http://127.0.0.1:{slow_port}/")
+        frames = set()
+        atlas.grab("n")
+        atlas.slide("n", 3)
+        requests_so_far = len(atlas.requests)
+        for n in range(4, 15):
+            atlas.slide("n", n)
+            frames |= {atlas.slot(f"{plot}/ground").inner_html() for plot in PLOTS}
+        assert len(frames) == 2 * 11
+        assert atlas.requests[requests_so_far:] == [], "no frame waits for the network"
+
+        # The next drag starts while the answer to this one is still on its way.
+        atlas.page.mouse.up()
+        atlas.drag("n", 5)
+        assert atlas.link["n"] == "5"
+        assert_shows(atlas, "nce", n=5)
+        expect(atlas.slot("contour/ground")).to_be_empty()
+
+
+@pytest.mark.parametrize(
+    ("link", "key", "value", "zoomed"),
+    [
+        ("?objective=tn&shade=on", "m", 9, False),
+        ("?objective=an", "sigma", 0.8, False),
+        ("?objective=cfm&levels=log&field=signal", "beta", 10, True),
+    ],
+)
+def test_nothing_jumps_when_plotly_takes_over_and_zoom_survives(atlas, link, key, value, zoomed):
+    atlas.open(link)
+    for plot in PLOTS if zoomed else ():
+        atlas.zoom(plot, (-0.3, 0.2), (0.7, -0.8))
+    ranges = [atlas.ranges(plot) for plot in PLOTS]
+    before = {plot: atlas.picture(plot) for plot in PLOTS}
+    atlas.grab(key)
+    atlas.slide(key, value)
+    expect(atlas.slot("field/ground")).not_to_be_empty()
+    moving = {plot: atlas.picture(plot) for plot in PLOTS}
+    atlas.release()
+
+    assert [atlas.ranges(plot) for plot in PLOTS] == ranges
+    for plot in PLOTS:
+        after = atlas.picture(plot)
+        # Edges are smoothed a little differently, but by less than a one-pixel shift would show.
+        one_pixel = min(changed_share(np.roll(after, 1, axis), after) for axis in (0, 1))
+        assert changed_share(moving[plot], after) < 0.75 * one_pixel, plot
+        assert changed_share(before[plot], after) > one_pixel, plot
+
+
+@pytest.mark.parametrize(
+    ("objective", "key", "ends"),
+    [
+        ("an", "sigma", (0, 1)),
+        ("cfm", "beta", (0.25, 16)),
+        ("nce", "n", (1, 16)),
+        ("tn", "m", (1, 16)),
+    ],
+)
+def test_both_ends_of_a_slider_draw(atlas, objective, key, ends):
+    fixed = {"n": 1} if key == "m" else {}
+    atlas.open(f"?objective={objective}&shade=on" + "&n=1" * len(fixed))
+    for arrow, value in zip(("Home", "End"), ends, strict=True):
+        atlas.step(key, arrow)
+        assert_shows(atlas, objective, **{key: value}, **fixed)
+    atlas.press("Logarithmic")
+    atlas.press("Through the sigmoid")
+    for arrow in ("Home", "End"):
+        atlas.step(key, arrow)
+        for plot in PLOTS:
+            expect(atlas.graph(plot).locator(".contourlevel path").first).to_be_attached()
+            assert "NaN" not in atlas.graph(plot).inner_html()
+
+
+def test_a_key_step_survives_a_repaint_at_the_same_moment(atlas):
+    atlas.open("?objective=cfm")
+    # Frames that arrive from the server cause this repaint, at a moment that no test can choose.
+    atlas.page.evaluate("addEventListener('keydown', () => display.refresh())")
+    atlas.step("beta", "ArrowRight")
+    assert_shows(atlas, "cfm", beta=4.25)
+
+
+def test_box_thumb_link_and_plot_agree_whatever_is_typed(atlas):
+    atlas.open("?objective=an")
+    for typed, sigma, refused in [
+        ("0.001", 0.001, False),
+        ("-0.5", 0.001, True),
+        ("0,5", 0.5, False),
+        ("", 0.5, True),
+        ("1e-3", 0.001, False),
+    ]:
+        atlas.type("sigma", typed)
+        expect(atlas.box("sigma")).to_have_value(str(sigma))
+        expect(atlas.thumb("sigma")).to_have_attribute("aria-valuenow", str(sigma))
+        assert numbers(atlas.link["sigma"]) == [sigma]
+        assert_shows(atlas, "an", sigma=sigma)
+        assert ("sigma" in atlas.notices.inner_text()) == refused, typed
+
+
+def test_memory_levels_off_over_500_frames_and_50_changes_of_objective(atlas):
+    devtools = atlas.page.context.new_cdp_session(atlas.page)
+
+    def use_and_measure():
+        for label in ["TN", "CFM", "MSE", "Noise", "nCE"] * 2:
+            atlas.control(label).dispatch_event("click")
+            atlas.rest()
+        atlas.grab("n")
+        atlas.slide("n", 8)
+        thumb = atlas.thumb("n").bounding_box()
+        for move in range(100):
+            atlas.page.mouse.move(thumb["x"] + 20 * (move % 5), thumb["y"])
+        atlas.release()
+        devtools.send("HeapProfiler.collectGarbage")
+        heap = devtools.send("Runtime.getHeapUsage")
+        counts = devtools.send("Memory.getDOMCounters")
+        held = heap["usedSize"] + heap["backingStorageSize"]
+        return held, counts["nodes"], counts["jsEventListeners"]
+
+    atlas.open()
+    _, warm, *_, last = (use_and_measure() for _ in range(5))
+    assert last == pytest.approx(warm, rel=0.2)
