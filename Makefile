@@ -15,7 +15,7 @@ test: browser
 	$(BIN)/mypy
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
-bench: browser .venv/for-benchmarks
+bench: browser
 	$(BIN)/python -m benchmarks $(ARGS)
 
 screenshot: browser
@@ -35,10 +35,6 @@ browser: .venv/for-testing
 	$(INSTALL) -r $<
 	@touch $@
 
-.venv/for-testing: requirements-dev.txt .venv/for-running
+.venv/for-testing: requirements-dev.txt benchmarks/requirements.txt .venv/for-running
 	$(INSTALL) -r $<
-	@touch $@
-
-.venv/for-benchmarks: benchmarks/requirements.txt .venv/for-testing
-	$(INSTALL) -r requirements.txt -r $<
 	@touch $@
