@@ -86,8 +86,9 @@ const display = {
       // Typed text reaches the thumb only once the server has checked it.
       const slider = session.view.sliders[key];
       const text = slider?.stops.includes(values[key]) ? values[key] : session.view.values[key];
+      // An unchanged value must not be written over a key step that is still on its way.
+      if (key !== held && Number(text) !== this.thumbs[key]) set({ slider: key }, Number(text));
       this.thumbs[key] = Number(text);
-      if (key !== held) set({ slider: key }, this.thumbs[key]);
       track.querySelector("[role=slider]")?.setAttribute("aria-label", slider?.label);
     }
     for (const button of all(".option")) {

@@ -4,22 +4,26 @@ const hand = {
   at: null, // { key, index } from the first move until the edit is sent.
   pressed: false,
 
-  // Dash also reports the thumbs that this page moves itself; the user's has the focus.
-  notice() {
-    const key = document.activeElement.closest("[data-slider]")?.dataset.slider;
-    const slider = session.view?.sliders[key];
-    if (!slider) return;
-    const { value } = dash_component_api.getLayout({ slider: key }).props;
-    if (value !== display.thumbs[key]) this.move(key, Math.round((value - slider.low) / slider.step));
+  // This page moves thumbs too, but only the user's has the focus.
+  notice(thumb) {
+    const key = thumb.closest("[data-slider]").dataset.slider;
+    const slider = session.view.sliders[key];
+    const position = Number(thumb.ariaValueNow);
+    if (!slider || thumb !== document.activeElement || position === display.thumbs[key]) return;
+    this.move(key, Math.round((position - slider.low) / slider.step));
   },
 
   move(key, index) {
     if (this.at && this.at.key !== key) this.release();
+    clearTimeout(this.pause);
     this.at = { key, index };
     display.refresh();
-    // A held arrow key repeats faster than this, so it counts as one drag.
+  },
+
+  // A held arrow key repeats faster than this, so it counts as one drag.
+  releaseSoon() {
     clearTimeout(this.pause);
-    if (!this.pressed) this.pause = setTimeout(() => this.release(), 90);
+    if (!this.pressed) this.pause = setTimeout(() => this.release(), 60);
   },
 
   // The slider's value, and its frame if that has arrived.
@@ -46,7 +50,12 @@ for (const ending of ["pointerup", "pointercancel"]) {
   addEventListener(ending, () => {
     if (!hand.pressed) return;
     hand.pressed = false;
-    // Dash may not have reported the last move yet.
-    hand.pause = setTimeout(() => hand.release(), 40);
+    hand.releaseSoon();
   });
 }
+
+// Dash's callback hears of a move two screen refreshes later, so the picture follows the thumb.
+new MutationObserver((changes) => changes.forEach(({ target }) => hand.notice(target))).observe(
+  document.body,
+  { subtree: true, attributeFilter: ["aria-valuenow"] },
+);

@@ -60,6 +60,6 @@ window.dash_clientside = {
   ...window.dash_clientside,
   atlas: {
     viewArrived: (view) => void (view ? session.receive(view) : session.send()),
-    sliderMoved: () => void hand.notice(),
+    sliderMoved: () => void hand.releaseSoon(),
   },
 };

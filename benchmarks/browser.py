@@ -3,8 +3,6 @@
 import asyncio
 import math
 import operator
-import os
-import shutil
 import sys
 import time
 from collections.abc import AsyncIterator
@@ -20,6 +18,7 @@ from playwright.async_api import TimeoutError as TooSlow
 
 import objectives
 from benchmarks.apps import App
+from tests.chromium import find
 
 MOVES_PER_SECOND = 60  # The hand also takes a second to cross a whole track.
 PATIENCE_MS = 20_000  # A picture that takes longer is given an infinite time.
@@ -27,12 +26,11 @@ PATIENCE_MS = 20_000  # A picture that takes longer is given an infinite time.
 
 @asynccontextmanager
 async def chromium() -> AsyncIterator[Browser]:
-    """The browser named by CHROMIUM, or else one on PATH, or else Playwright's own."""
-    installed = map(shutil.which, ["chromium", "chromium-browser", "google-chrome", "chrome"])
-    path = os.environ.get("CHROMIUM") or next(filter(None, installed), None)
     async with (
         async_playwright() as playwright,
-        await playwright.chromium.launch(executable_path=path) as browser,
+        await playwright.chromium.launch(
+            executable_path=find(playwright.chromium.executable_path)
+        ) as browser,
     ):
         yield browser
 

@@ -22,17 +22,17 @@ USUAL_PLACES = [
 ]
 
 
-def find(playwright: Playwright) -> str | None:
+def find(playwrights_own: str) -> str | None:
     if chosen := os.environ.get("CHROMIUM"):
         if path := shutil.which(chosen):
             return path
         raise FileNotFoundError(f"CHROMIUM is set to {chosen!r}, which is not a program")
-    places = [*USUAL_PLACES, playwright.chromium.executable_path]
+    places = [*USUAL_PLACES, playwrights_own]
     return next(filter(None, map(shutil.which, places)), None)
 
 
 def launch(playwright: Playwright) -> Browser:
-    path = find(playwright)
+    path = find(playwright.chromium.executable_path)
     if path is None:
         raise FileNotFoundError("No browser found: run `make browser`, or set CHROMIUM to one")
     return playwright.chromium.launch(executable_path=path)
@@ -55,8 +55,8 @@ def install() -> None:
 if __name__ == "__main__":
     with sync_playwright() as playwright:
         try:
-            if find(playwright) is None:
+            if find(playwright.chromium.executable_path) is None:
                 install()
         except (FileNotFoundError, subprocess.CalledProcessError) as error:
             sys.exit(f"{error}\nInstall Chromium, Chrome or Edge, or set CHROMIUM to its path.")
-        print(f"Browser: {find(playwright)}")
+        print(f"Browser: {find(playwright.chromium.executable_path)}")

@@ -44,7 +44,8 @@ def contours(
         area = Area(misranked_hits(objective, sample_class).region, "rgba(226,52,92,0.5)")
         marks += [area, Lines(area.outline(), ALARM)]
     if isinstance(objective, AdditiveNoise):
-        drawn, *others = t + objective.noise(2, draws=200)
+        draws = t + objective.noise(2, draws=200)
+        drawn, others = draws[0], draws[np.abs(draws).max(axis=1) <= 1]
         marks += [Dots(others, "rgba(27,36,48,0.4)", 4), Dots(drawn, INK, 11), Dots(drawn, "white")]
     return Layer([*marks, bands.labels()])
 
