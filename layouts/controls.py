@@ -15,7 +15,7 @@ GRAPH_CONFIG: Any = {
     "showSendToCloud": False,
     "displaylogo": False,
     "showTips": False,
-    "modeBarButtons": [["zoomIn2d", "zoomOut2d", "resetScale2d", "toImage"]],
+    "modeBarButtons": [["resetScale2d", "toImage"]],
     "doubleClick": "reset",
 }
 
@@ -35,15 +35,15 @@ def text(name: str, class_name: str = "") -> html.Div:
     return html.Div(className=class_name, **attributes(data_slot=name))
 
 
-def plot(name: str, *, click: str | None = None) -> html.Div:
-    """The place for one of a scene's plots. A click sends its point to the action `click`."""
+def plot(name: str, *, click: bool = False) -> html.Div:
+    """The place for one of a scene's plots. Clicks go to the action "place-pin"."""
     graph = dcc.Graph(id={"plot": name}, config=GRAPH_CONFIG, responsive=True, className="graph")
     wider_than_high = MARGIN["l"] + MARGIN["r"] - MARGIN["t"] - MARGIN["b"]
     return html.Div(
         [text(f"{name}/ground", "layer"), graph, text(f"{name}/action", "layer")],
         className="plot",
         style={"--wider": f"{wider_than_high}px"},
-        **attributes(data_plot=name, data_click=click),
+        **attributes(data_plot=name, data_click=click or None),
     )
 
 

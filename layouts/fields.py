@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 class Field(Protocol[T]):
-    """`parse` raises a ValueError whose message completes "... cannot be used: it ..."."""
+    """`parse` raises a ValueError whose message follows the label in a sentence."""
 
     @property
     def key(self) -> str: ...

@@ -51,8 +51,8 @@ class Link:
     def refuse(self, setting: Field[T], reason: str, instead: T) -> None:
         """Tell the user why the given text was not used."""
         self.notices.append(
-            f"{setting.key} = {_quote(self.given[setting.key])} cannot be used: it {reason}. "
-            f"Using {setting.write(instead) or 'none'}."
+            f"{setting.key} = {_quote(self.given[setting.key])} cannot be used: "
+            f"{setting.label} {reason}. Using {setting.write(instead) or 'none'}."
         )
 
     @property

@@ -10,7 +10,7 @@ from layouts import controls
 from layouts.fields import Choice, Number
 from layouts.figures.frame import Point
 from layouts.figures.surfaces import cost_symbol
-from layouts.link import Link
+from layouts.link import Link, Texts
 from layouts.text import number, pair
 from objectives import Objective
 from objectives.analysis.plane import lead, target
@@ -39,6 +39,13 @@ PROBES = {
     "B": point_fields("b", "Probe B", (0.9, 0.8)),
 }
 PLACE = Choice("place", "What a click on a plot moves", "a", {"a": "A", "b": "B"})
+
+
+def place_pin(texts: Texts, argument: str) -> Texts:
+    """The action for "y1 y2 pin". With no pin named, the chosen one moves."""
+    y1, y2, *named = argument.split()
+    pin = named[0] if named else texts["place"]
+    return {f"{pin}1": y1, f"{pin}2": y2}
 
 
 def cards() -> list[Any]:

@@ -47,8 +47,9 @@ class Plot:
         both = {"ground": self.ground, "action": self.action}
         return {name: layer for name, layer in both.items() if layer}
 
-    def figure(self) -> Figure:
-        return compose(self.frame(), **{name: draw() for name, draw in self.layers.items()})
+    def figure(self, name: str = "") -> Figure:
+        layers = {depth: draw() for depth, draw in self.layers.items()}
+        return compose(self.frame(), **layers, name=name)
 
 
 @dataclass(frozen=True)

@@ -67,7 +67,7 @@ class Moment:
 
 
 def opened(path: str, query: str) -> Moment:
-    page, link = PAGES.get(path.strip("/").casefold()), open_link(query)
+    page, link = PAGES.get(path.strip("/").casefold().removeprefix("explore")), open_link(query)
     if page is None:
         link.notices.append(f"There is no page called “{path[:40]}”. This is Explore.")
     moment = Moment(page or PAGES[""], link)
@@ -125,7 +125,7 @@ class Painter:
 
     def _plot(self, name: str) -> Figure:
         self.plots_drawn.append(name)
-        figure = _figure(self.now.scene.plots[name])
+        figure = _figure(self.now.scene.plots[name], name)
         # The browser watches for this stamp to know that Plotly has caught up.
         return figure | {"layout": figure["layout"] | {"datarevision": self.number}}
 
@@ -145,8 +145,8 @@ class Painter:
 
 
 @lru_cache(maxsize=128)
-def _figure(plot: Plot) -> Figure:
-    return plot.figure()
+def _figure(plot: Plot, name: str) -> Figure:
+    return plot.figure(name)
 
 
 def _view(now: Moment, number: int, notices: list[str], drawn: list[str]) -> dict[str, Any]:

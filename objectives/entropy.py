@@ -100,8 +100,8 @@ class TargetNode(CrossEntropy):
         r"-\int \frac{t_2^{m+1} (t_2 - y_2)^m}{2^{m-2} (1 - y_2^2)} \, dy_2"
     )
     note = (
-        "It trains the rare class's output y₁ harder than y₂. But on its own it does not move the "
-        "boundary that an ideal network ends up with."
+        "With n < m it trains the rare class's output y₁ harder than y₂. But on its own it does "
+        "not move the boundary that an ideal network ends up with."
     )
 
     n: int = tunable(

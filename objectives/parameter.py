@@ -1,10 +1,13 @@
 """What an objective lets its user tune."""
 
 import math
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
+
+_LARGEST: Any = sys.float_info.max
 
 
 @dataclass(frozen=True)
@@ -17,7 +20,7 @@ class Domain:
 
     def check(self, name: str, value: object) -> float:
         """Return `value` as a plain int or float, or raise a ValueError."""
-        if isinstance(value, Real) and not isinstance(value, bool) and -1e300 < value < 1e300:  # type: ignore[operator]
+        if isinstance(value, Real) and not isinstance(value, bool) and abs(value) <= _LARGEST:
             number = float(value)
             if self.contains(number) and (number.is_integer() or not self.whole):
                 return int(number) if self.whole else number

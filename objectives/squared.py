@@ -50,7 +50,13 @@ class AdditiveNoise(Objective):
     )
     # The default is the first seed that moves class 1's target into the square, where it is seen.
     seed: int = tunable(
-        symbol="seed", meaning="draw", default=6, domain=SEED, low=0, high=2**32 - 1, step=None
+        symbol="seed",
+        meaning="of the draw",
+        default=6,
+        domain=SEED,
+        low=0,
+        high=2**32 - 1,
+        step=None,
     )
 
     def noise(self, outputs: int, draws: int = 1) -> Array:

@@ -119,8 +119,8 @@ class Bands(Mark):
         )
         return f'<svg x="100%"><g transform="translate({BAR_GAP})">{swatches}{ticks}</g></svg>'
 
-    def labels(self) -> Labels:
-        """Each contour's value where it crosses the falling diagonal, as far as there is room.
+    def labels(self, span: tuple[float, float]) -> Labels:
+        """Each contour's value where it crosses the falling diagonal within `span`, room allowing.
 
         On a fixed line the labels glide with a slider instead of hopping about.
         """
@@ -133,7 +133,9 @@ class Bands(Mark):
             for k in np.flatnonzero(np.diff(z > self._edges[i])):
                 share = (self._edges[i] - z[k]) / (z[k + 1] - z[k])
                 point = diagonal[k] + share * (diagonal[k + 1] - diagonal[k])
-                if abs(point[0]) < 0.88 and all(abs(point[1] - p[1]) > 0.11 for p in points):
+                if span[0] < point[0] < span[1] and all(
+                    abs(point[1] - p[1]) > 0.11 for p in points
+                ):
                     points.append(point)
                     words.append(self.levels.name(i))
         return Labels(np.array(points), words)

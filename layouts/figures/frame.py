@@ -8,7 +8,7 @@ from objectives.analysis.plane import target
 
 Point = tuple[float, float]
 
-MARGIN = {"l": 42, "r": 72, "t": 24, "b": 38}
+MARGIN = {"l": 42, "r": 76, "t": 24, "b": 38}
 
 
 def axis(title: str, **options: Any) -> dict[str, Any]:
@@ -83,7 +83,11 @@ def _marker(point: Point, name: str, marker: dict[str, Any]) -> Trace:
 def _pin(name: str, point: Point) -> Trace:
     disc = {"size": 20, "color": INK, "line": {"color": "white", "width": 1.5}}
     letter = {"text": [name], "textfont": {"color": "white", "size": 12, "weight": 700}}
-    return _marker(point, name, disc) | letter | {"mode": "markers+text", "uid": f"pin{name}"}
+    return (
+        _marker(point, name, disc)
+        | letter
+        | {"mode": "markers+text", "uid": f"pin{name}", "meta": {"pin": name.lower()}}
+    )
 
 
 def _tag(word: str, x: float, y: float) -> dict[str, Any]:

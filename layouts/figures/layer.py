@@ -65,16 +65,19 @@ class Layer:
         )
 
 
-def compose(frame: Figure, ground: Layer | None = None, action: Layer | None = None) -> Figure:
+def compose(
+    frame: Figure, ground: Layer | None = None, action: Layer | None = None, name: str = ""
+) -> Figure:
     """One Plotly figure: the ground, then the frame's own traces, then the action."""
-    data = [*_named(ground, "ground"), *frame["data"], *_named(action, "action")]
+    data = [*_named(ground, f"ground{name}"), *frame["data"], *_named(action, f"action{name}")]
     return {"data": data, "layout": frame["layout"]}
 
 
-def _named(layer: Layer | None, depth: str) -> list[Trace]:
+def _named(layer: Layer | None, prefix: str) -> list[Trace]:
     # Plotly makes a CSS class of the uid, by which the page hides a layer while its SVG shows.
+    # It also makes the id of a clip path, so two plots on one page need different names.
     traces = [trace for mark in (layer.marks if layer else ()) for trace in mark.traces()]
-    return [trace | {"uid": f"{depth}{i}"} for i, trace in enumerate(traces)]
+    return [trace | {"uid": f"{prefix}-{i}"} for i, trace in enumerate(traces)]
 
 
 def packed(array: Array) -> dict[str, str]:

@@ -47,7 +47,8 @@ def contours(
         draws = t + objective.noise(2, draws=200)
         drawn, others = draws[0], draws[np.abs(draws).max(axis=1) <= 1]
         marks += [Dots(others, "rgba(27,36,48,0.4)", 4), Dots(drawn, INK, 11), Dots(drawn, "white")]
-    return Layer([*marks, bands.labels()])
+    clear_of_target = (-0.92, 0.8) if sample_class == 1 else (-0.8, 0.92)
+    return Layer([*marks, bands.labels(clear_of_target)])
 
 
 def gradient_field(

@@ -9,7 +9,7 @@ from layouts import controls, probes, tuning
 from layouts.fields import Choice, Switch
 from layouts.figures.frame import output_plane
 from layouts.figures.surfaces import contours, cost_symbol, gradient_field, push_symbol
-from layouts.link import Link, Texts
+from layouts.link import Link
 from layouts.scene import Page, Plot, Scene, part
 from layouts.text import pair
 from objectives import Objective
@@ -68,7 +68,7 @@ def view(name: str, heading: str, variant: Choice) -> html.Section:
     return html.Section(
         [
             html.Header([html.H2(heading), controls.choice(variant)]),
-            controls.plot(name, click="click"),
+            controls.plot(name, click=True),
             controls.text(f"{name}-caption", "caption"),
         ],
         className="view",
@@ -136,9 +136,4 @@ def share(objective: Objective, sample_class: int) -> Markup:
     )
 
 
-def place_probe(texts: Texts, point: str) -> Texts:
-    y1, _, y2 = point.partition(" ")
-    return {f"{texts['place']}1": y1, f"{texts['place']}2": y2}
-
-
-PAGE = Page("", "Explore", scene, {"click": place_probe, "redraw": tuning.draw_again})
+PAGE = Page("", "Explore", scene, {"place-pin": probes.place_pin, "redraw": tuning.draw_again})

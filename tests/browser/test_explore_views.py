@@ -150,3 +150,21 @@ def test_a_constant_surface_draws(atlas):
         )
         assert np.ptp(atlas.trace("contour", type="contour")[2]) == 0
         expect(atlas.graph("contour").locator(".contourbg path")).to_be_visible()
+
+
+def test_a_probe_can_be_dragged(atlas):
+    atlas.open()
+    atlas.page.mouse.move(*atlas.pixel("contour", (0.9, 0.8)))
+    atlas.page.mouse.down()
+    atlas.page.mouse.move(*atlas.pixel("contour", (1.2, -0.5)), steps=3)
+    atlas.release()
+    assert atlas.link.keys() == {"b1", "b2"}
+    assert [float(x) for x in atlas.link.values()] == pytest.approx([1, -0.5], abs=0.01)
+    assert atlas.ranges("contour") == [[-1, 1], [-1, 1]]
+
+
+def test_zooming_one_plot_leaves_the_other_alone(atlas):
+    atlas.open()
+    before = atlas.picture("field")
+    atlas.zoom("contour", (-0.6, 0.6), (-0.1, 0.1))
+    assert (atlas.picture("field") == before).all()

@@ -61,7 +61,7 @@ def test_a_bad_sweep_request_is_refused(body):
 
 
 def test_a_fault_in_drawing_is_undone_and_reported(monkeypatch):
-    monkeypatch.setattr(session, "_figure", lambda plot: 1 / 0)
+    monkeypatch.setattr(session, "_figure", lambda *_: 1 / 0)
     [callback] = [c for c in server.test_client().get("/_dash-dependencies").json if c["state"]]
     edit = {"number": 4, "key": "levels", "value": "log"}
     body = {
