@@ -26,7 +26,11 @@ const display = {
         all("[data-slider]").every((slider) => slider.querySelector("[role=slider]"));
       if (!ready) return requestAnimationFrame(check);
       this.view = view;
-      if (!session.edits.length) this.ahead = {};
+      if (!session.edits.length) {
+        this.ahead = {};
+        for (const plot of all(".stale")) plot.classList.remove("stale");
+      }
+      document.getElementById("first-sight")?.remove();
       this.announce(view.notices);
       this.refresh();
       dispatchEvent(new Event("atlas:view"));
@@ -47,7 +51,10 @@ const display = {
     for (const slot of all("[data-slot]")) {
       this.fill(slot, this.ahead[slot.dataset.slot] ?? this.view.texts[slot.dataset.slot] ?? "");
     }
-    this.showValues(values, reading?.key);
+    this.showValues(values, !player.key && reading?.key);
+    for (const name of reading?.frame?.stale ?? []) {
+      document.querySelector(`[data-plot="${name}"]`).classList.add("stale");
+    }
 
     const behind = edits.some((edit) => !edit.preview) || Boolean(reading && !reading.frame);
     document.body.classList.toggle("behind", behind);
@@ -68,28 +75,32 @@ const display = {
   // Lays a layer over Plotly's axes, at whatever size and zoom they have.
   place(layer) {
     const { xaxis: x, yaxis: y, meta } = layer.parentElement.querySelector(".js-plotly-plot")._fullLayout;
+    if (!meta) return;
     const [left, right] = meta.x.map(x.l2p);
     const [bottom, top] = meta.y.map(y.l2p);
-    layer.style.cssText = `left: ${x._offset}px; top: ${y._offset}px;
-      width: ${x._length}px; height: ${y._length}px;
-      --left: ${left}px; --top: ${top}px; --width: ${right - left}px; --height: ${bottom - top}px`;
+    layer.style.cssText = `--left: ${left}px; --top: ${top}px;
+      --width: ${right - left}px; --height: ${bottom - top}px`;
   },
 
   showValues(values, held) {
     const set = (id, value) => {
       const now = dash_component_api.getLayout(id);
-      if (now && now.props.value !== value) dash_clientside.set_props(id, { value });
+      if (now?.props && now.props.value !== value) dash_clientside.set_props(id, { value });
     };
-    for (const { dataset } of all("[data-box]")) set({ box: dataset.box }, values[dataset.box]);
+    for (const { dataset } of all("[data-box]:not(.wide)")) set({ box: dataset.box }, values[dataset.box]);
     for (const track of all("[data-slider]")) {
       const key = track.dataset.slider;
-      // Typed text reaches the thumb only once the server has checked it.
       const slider = session.view.sliders[key];
-      const text = slider?.stops.includes(values[key]) ? values[key] : session.view.values[key];
+      if (!slider) continue;
+      // Typed text reaches the thumb only once the server has checked it.
+      const stop = slider.stops.indexOf(values[key]);
+      const position = stop < 0 ? slider.position : Number((slider.low + stop * slider.step).toFixed(10));
       // An unchanged value must not be written over a key step that is still on its way.
-      if (key !== held && Number(text) !== this.thumbs[key]) set({ slider: key }, Number(text));
-      this.thumbs[key] = Number(text);
-      track.querySelector("[role=slider]")?.setAttribute("aria-label", slider?.label);
+      const moved = position !== this.thumbs[key];
+      this.thumbs[key] = position;
+      if (moved && key !== held) set({ slider: key }, position);
+      const thumb = track.querySelector("[role=slider]");
+      if (thumb) Object.assign(thumb, { ariaLabel: slider.label, ariaValueText: values[key] });
     }
     for (const button of all(".option")) {
       button.ariaPressed = values[button.dataset.key] === button.dataset.value;

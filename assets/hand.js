@@ -10,6 +10,7 @@ const hand = {
     const slider = session.view.sliders[key];
     const position = Number(thumb.ariaValueNow);
     if (!slider || thumb !== document.activeElement || position === display.thumbs[key]) return;
+    player.stop();
     this.move(key, Math.round((position - slider.low) / slider.step));
   },
 
@@ -23,7 +24,7 @@ const hand = {
   // A held arrow key repeats faster than this, so it counts as one drag.
   releaseSoon() {
     clearTimeout(this.pause);
-    if (!this.pressed) this.pause = setTimeout(() => this.release(), 60);
+    if (!this.pressed && !player.key) this.pause = setTimeout(() => this.release(), 60);
   },
 
   // The slider's value, and its frame if that has arrived.

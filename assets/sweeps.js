@@ -24,9 +24,9 @@ const sweeps = {
     try {
       const body = JSON.stringify({ ...request, known: [...known.keys()] });
       const response = await fetch(`${session.root}_sweep`, { method: "POST", body, signal });
-      const { tracks, carried } = await response.json();
+      const { tracks, carried, stale } = await response.json();
       for (const track of Object.values(tracks)) track.frames ??= known.get(track.stamp);
-      Object.assign(sweep, { tracks, carried, usable: true });
+      Object.assign(sweep, { tracks, carried, stale, usable: true });
       display.refresh();
     } catch {
       // Ask again with the next view. Until then the slider acts on release.
@@ -39,6 +39,6 @@ const sweeps = {
     const sweep = this.held[slider];
     if (!sweep?.usable) return null;
     const slots = Object.entries(sweep.tracks).map(([slot, track]) => [slot, track.frames[index]]);
-    return { slots: Object.fromEntries(slots), values: sweep.carried[index] };
+    return { slots: Object.fromEntries(slots), values: sweep.carried[index], stale: sweep.stale };
   },
 };

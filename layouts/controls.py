@@ -8,8 +8,8 @@ from typing import Any
 
 from dash import dcc, html
 
-from layouts.fields import Choice, Number, Switch
-from layouts.figures.frame import MARGIN
+from layouts.fields import Choice, Number, Switch, Text
+from layouts.figures.frame import CHART, Margin
 
 GRAPH_CONFIG: Any = {
     "showSendToCloud": False,
@@ -38,13 +38,45 @@ def text(name: str, class_name: str = "") -> html.Div:
 def plot(name: str, *, click: bool = False) -> html.Div:
     """The place for one of a scene's plots. Clicks go to the action "place-pin"."""
     graph = dcc.Graph(id={"plot": name}, config=GRAPH_CONFIG, responsive=True, className="graph")
-    wider_than_high = MARGIN["l"] + MARGIN["r"] - MARGIN["t"] - MARGIN["b"]
     return html.Div(
         [text(f"{name}/ground", "layer"), graph, text(f"{name}/action", "layer")],
+        id={"sizer": name},
         className="plot",
-        style={"--wider": f"{wider_than_high}px"},
         **attributes(data_plot=name, data_click=click or None),
     )
+
+
+def plot_style(margin: Margin) -> dict[str, str]:
+    """The margins, from which CSS works out a plot's height."""
+    sides = {f"--margin-{side}": f"{pixels}px" for side, pixels in margin._asdict().items()}
+    return sides | {"--shape": "0.5" if margin == CHART else "1"}
+
+
+def view(
+    name: str, heading: str, *tools: Any, caption: str | None = None, click: bool = False
+) -> html.Section:
+    """A plot with a heading, and under it `caption`, or else the scene's text "<name>-caption"."""
+    below = html.P(caption, className="caption") if caption else text(f"{name}-caption", "caption")
+    header = html.Header([html.H2(heading), *tools])
+    return html.Section([header, plot(name, click=click), below], className="view")
+
+
+def workspace(side: list[Any], main: Any, below: list[Any], class_name: str = "") -> html.Div:
+    """Controls in a column beside the plots; on a narrow screen, above and below them."""
+    return html.Div(
+        [html.Div(side, className="side"), main, html.Div(below, className="below")],
+        className=f"workspace {class_name}",
+    )
+
+
+def fold(summary: str, *children: Any) -> html.Details:
+    return html.Details([html.Summary(summary), html.Div(list(children), className="stack")])
+
+
+def text_box(field: Text) -> html.Label:
+    entry = dcc.Input(id={"text": field.key}, type="text", debounce=True, spellCheck=False)
+    name = html.Span(f"{field.label}, then Enter", className="hint")
+    return html.Label([name, entry], className="box wide", **attributes(data_box=field.key))
 
 
 def box(field: Number, caption: Any = None) -> html.Label:
@@ -56,7 +88,9 @@ def box(field: Number, caption: Any = None) -> html.Label:
         inputMode="decimal" if field.low >= 0 else "text",  # type: ignore[arg-type]
     )
     name = [html.Span(caption, **attributes(aria_hidden="true"))] if caption else []
-    name.append(html.Span(field.label, className="unseen" if caption else "name"))
+    symbol, comma, meaning = field.label.partition(",")
+    label: list[Any] = [symbol, html.Span(comma + meaning, className="meaning")]
+    name.append(html.Span(label, className="unseen" if caption else "name"))
     return html.Label([*name, entry], className="box", **attributes(data_box=field.key))
 
 
@@ -64,8 +98,8 @@ def slider(field: Number) -> html.Div:
     """A slider with its name and a box."""
     track = dcc.Slider(
         id={"slider": field.key},
-        min=field.low,
-        max=field.high,
+        min=field.position(field.low),
+        max=field.position(field.high),
         step=field.step,
         marks=None,
         updatemode="drag",
@@ -74,6 +108,22 @@ def slider(field: Number) -> html.Div:
     return html.Div(
         [box(field), html.Div(track, **attributes(data_slider=field.key))], className="slider"
     )
+
+
+def player(field: Number) -> html.Div:
+    """A slider that can also move by itself."""
+
+    def key(label: str, name: str, move: str) -> html.Button:
+        named = attributes(aria_label=name, data_play=field.key, data_move=move)
+        return html.Button(label, className=f"button {move}", **named)
+
+    name = field.label.lower()
+    keys = [
+        key("", "Play", "play"),
+        key("−1", f"Previous {name}", "back"),
+        key("+1", f"Next {name}", "on"),
+    ]
+    return html.Div([html.Div(keys, className="keys"), slider(field)], className="player")
 
 
 def button(

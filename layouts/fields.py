@@ -3,9 +3,12 @@
 import math
 import re
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
-from typing import Protocol, TypeVar
+from functools import cached_property
+from typing import Any, Protocol, TypeVar
+
+import numpy as np
 
 T = TypeVar("T")
 
@@ -46,6 +49,7 @@ class Number:
     high: float
     step: float | None = None
     whole: bool = False
+    rungs: tuple[float, ...] = ()
 
     def parse(self, text: str) -> float:
         if self.high >= 1000 and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text.strip()):
@@ -61,12 +65,40 @@ class Number:
     def write(self, value: float) -> str:
         return repr(float(value) + 0.0).removesuffix(".0")
 
-    @property
+    @cached_property
     def stops(self) -> list[str]:
         if self.step is None:
             return []
         count = round((self.high - self.low) / self.step)
-        return [self.write(round(self.low + i * self.step, 10)) for i in range(count + 1)]
+        even = (round(self.low + i * self.step, 10) for i in range(count + 1))
+        return [self.write(stop) for stop in self.rungs or even]
+
+    def position(self, value: float) -> float:
+        """Where the thumb stands for `value`. A ladder's slider counts rungs."""
+        return float(np.interp(value, self.rungs, range(len(self.rungs)))) if self.rungs else value
+
+
+def ladder(key: str, label: str, default: float, rungs: tuple[float, ...], **more: Any) -> Number:
+    """A number whose slider stops at uneven `rungs`."""
+    ends: dict[str, Any] = {"low": rungs[0], "high": rungs[-1]}
+    return Number(key, label, default, step=1, rungs=rungs, **ends | more)
+
+
+@dataclass(frozen=True)
+class Text:
+    """Free text that `check` accepts. Its box keeps what was typed even when that is refused."""
+
+    key: str
+    label: str
+    default: str
+    check: Callable[[str], object]
+
+    def parse(self, text: str) -> str:
+        self.check(text)
+        return text.strip()
+
+    def write(self, value: str) -> str:
+        return value
 
 
 @dataclass(frozen=True)

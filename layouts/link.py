@@ -4,13 +4,17 @@ import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from typing import Any
-from urllib.parse import parse_qsl, unquote, urlencode
+from urllib.parse import parse_qsl, quote, unquote, urlencode
+
+from dash import get_relative_path
 
 from layouts.fields import Field, T
+from objectives.formula.parser import GREEK
 
 Texts = Mapping[str, str]
 
-_GREEK = {"β": "beta", "σ": "sigma"}
+_GREEK = {symbol: name for name, symbol in GREEK.items()}
+_PUNCTUATION = re.compile(r"(%22|%27|%3E|%20|%E2%80%9D|[.,;:!?)\]>\"'\s])$")
 _TRACKING = re.compile(r"utm_.*|.*clid|mc_.id|igshid|ref|si|_gl")
 
 
@@ -64,15 +68,13 @@ class Link:
     @property
     def query(self) -> str:
         """The shortest query that reproduces the settings."""
-        return urlencode(self.chosen, safe=",:")
+        return _encoded(self.chosen)
 
     def report_unused(self) -> None:
         """Call once the page has taken all it wants."""
         if unused := [key for key in self.fresh if key not in self.fields]:
             names = ", ".join(map(_quote, unused[:5])) + (" and more" if unused[5:] else "")
-            self.notices.append(
-                f"Ignored {names}: this view's settings are {', '.join(self.fields)}."
-            )
+            self.notices.append(f"Ignored {names}: this view has no such setting.")
 
 
 def open_link(query: str) -> Link:
@@ -80,17 +82,44 @@ def open_link(query: str) -> Link:
     if "=" not in query:  # Encoded once too often.
         query = unquote(query)
     query = re.sub(r"&(amp;)+|[;?](?=(%..|\w)+=)", "&", query.lstrip("?"))
-    query = re.sub(r"(%22|%27|%3E|%20|%E2%80%9D|[.,;:!?)\]>\"'\s])+$", "", query)
+    query = re.sub(r"(?<=formula=)[^&]*", _plus_signs, _trimmed(query), flags=re.IGNORECASE)
     given: dict[str, str] = {}
     clashes: dict[str, str] = {}
     for typed, text in parse_qsl(query, keep_blank_values=True):
         key = typed.strip().casefold()
-        key = _GREEK.get(key, key)
+        key = "".join(_GREEK.get(letter, letter) for letter in key)
         if key and not _TRACKING.fullmatch(key):
             if given.get(key, text) != text:
                 clashes[key] = f"The link sets {_quote(key)} more than once. Using {_quote(text)}."
             given[key] = text
     return Link(given, fresh=list(given), notices=list(clashes.values())[:5])
+
+
+def address(path: str, texts: Texts) -> str:
+    """A link to one of the pages."""
+    return f"{get_relative_path(f'/{path}')}?{_encoded(texts)}".removesuffix("?")
+
+
+def _encoded(texts: Texts) -> str:
+    # Chat programs take a last bracket for punctuation.
+    return re.sub(r"\)$", "%29", urlencode(texts, safe=",:()*/", quote_via=quote))
+
+
+def _trimmed(query: str) -> str:
+    """Without the punctuation of the sentence that the link stood in."""
+    while ending := _PUNCTUATION.search(query[-9:]):
+        last = unquote(query.rpartition("&")[2])
+        if ending[0] in ")]" and sum(map(last.count, ")]")) <= sum(map(last.count, "([")):
+            break
+        query = query.removesuffix(ending[0])
+    return query
+
+
+def _plus_signs(formula: re.Match[str]) -> str:
+    """A program that encodes brackets or plus signs means + as a space. A person means plus."""
+    text = formula[0]
+    by_program = "(" not in text and re.search(r"%2[8bB]|\+(-|\*|%2[aAfF]|%5[eE])\+", text)
+    return text if by_program else text.replace("+", "%2B")
 
 
 def _quote(text: str) -> str:

@@ -1,5 +1,6 @@
 """Two points, A and B, at which the objective is read out."""
 
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -17,11 +18,11 @@ from objectives.analysis.plane import lead, target
 from objectives.squared import AdditiveNoise
 
 
-def point_fields(key: str, name: str, default: Point) -> tuple[Number, Number]:
+def point_fields(key: str, name: str, default: Point, reach: float = 1) -> tuple[Number, Number]:
     first, second = default
     return (
-        Number(f"{key}1", f"{name}, y₁", first, -1, 1),
-        Number(f"{key}2", f"{name}, y₂", second, -1, 1),
+        Number(f"{key}1", f"{name}, y₁", first, -reach, reach),
+        Number(f"{key}2", f"{name}, y₂", second, -reach, reach),
     )
 
 
@@ -39,12 +40,15 @@ PROBES = {
     "B": point_fields("b", "Probe B", (0.9, 0.8)),
 }
 PLACE = Choice("place", "What a click on a plot moves", "a", {"a": "A", "b": "B"})
+PLACE_OR_START = replace(PLACE, default="start", options={**PLACE.options, "start": "Start"})
 
 
 def place_pin(texts: Texts, argument: str) -> Texts:
     """The action for "y1 y2 pin". With no pin named, the chosen one moves."""
     y1, y2, *named = argument.split()
-    pin = named[0] if named else texts["place"]
+    pin = named[0] if named else texts.get("place", "start")
+    if pin == "start":  # An output of exactly ±1 could never move.
+        y1, y2 = (str(min(max(float(y), -0.999), 0.999)) for y in (y1, y2))
     return {f"{pin}1": y1, f"{pin}2": y2}
 
 
@@ -77,13 +81,15 @@ def reading(objective: Objective, sample_class: int, y: Point) -> Markup:
     )
 
 
-def remark(objective: Objective, sample_class: int, a: Point, b: Point) -> Markup | str:
+def remark(objective: Objective, sample_class: int, a: Point, b: Point) -> str:
     """Whether the objective ranks the two probes as a classifier would."""
     by_verdict = {_verdict(y, sample_class): (name, y) for name, y in (("A", a), ("B", b))}
     if by_verdict.keys() != {"hit", "miss"}:
         return "Put one probe on each side of the dashed border to compare a hit with a miss."
     (hit, at_hit), (miss, at_miss) = by_verdict["hit"], by_verdict["miss"]
     hit_cost, miss_cost = objective.excess([at_hit, at_miss], target(sample_class)).tolist()
+    if np.isnan(hit_cost - miss_cost):
+        return "The formula has no finite value to compare at these probes."
     name, margin = objective.short_name, number(abs(hit_cost - miss_cost), 3)
     if miss_cost < hit_cost:
         return Markup(

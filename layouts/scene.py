@@ -5,13 +5,15 @@ compare equal when their arguments do, so comparing two scenes tells what must b
 both after an edit and along a slider.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Any, Generic, ParamSpec, TypeVar
 
-from markupsafe import Markup
-
-from layouts.figures.layer import Figure, Layer, compose
+from layouts.descent import Run
+from layouts.figures.frame import Frame
+from layouts.figures.layer import Figure, Layer
+from layouts.figures.relief import Relief
 from layouts.link import Link, Texts
 
 P = ParamSpec("P")
@@ -34,11 +36,14 @@ def part(function: Callable[P, T_co], /, *args: P.args, **kwargs: P.kwargs) -> P
     return Part(function, function.__qualname__, args, tuple(kwargs.items()))
 
 
+EMPTY = part(str)
+
+
 @dataclass(frozen=True)
 class Plot:
     """Sliders move the `ground` and the `action`. The `frame` between them holds still."""
 
-    frame: Part[Figure]
+    frame: Part[Frame | Relief]
     ground: Part[Layer] | None = None
     action: Part[Layer] | None = None
 
@@ -49,7 +54,7 @@ class Plot:
 
     def figure(self, name: str = "") -> Figure:
         layers = {depth: draw() for depth, draw in self.layers.items()}
-        return compose(self.frame(), **layers, name=name)
+        return self.frame().figure(**layers, name=name)
 
 
 @dataclass(frozen=True)
@@ -58,14 +63,16 @@ class Scene:
 
     regions: Dash components, which hold the other places. The outermost is called "page".
     texts: read-outs. A plain string is escaped; Markup is not.
+    runs: the descents that it shows, which a sweep works out for all its stops at once.
     """
 
     title: str
     regions: Mapping[str, Part[Any]]
     plots: Mapping[str, Plot] = field(default_factory=dict)
-    texts: Mapping[str, Part[str | Markup]] = field(default_factory=dict)
+    texts: Mapping[str, Part[str]] = field(default_factory=dict)
+    runs: Sequence[Run] = ()
 
-    @property
+    @cached_property
     def live_parts(self) -> dict[str, Part[Any]]:
         """Everything that can follow a slider, by the name of its slot in the browser."""
         layers = {

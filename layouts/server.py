@@ -1,5 +1,6 @@
 """The HTTP side: routes beside Dash's own, compression and limits."""
 
+from pathlib import Path
 from typing import Any
 
 import flask
@@ -8,6 +9,7 @@ from dash import Dash
 from dash.fingerprint import build_fingerprint
 from flask_compress import Compress
 
+from layouts.first_sight import first_sight
 from layouts.sweep import SweepRequest, sweep
 
 # Dash would fetch plotly.js late, and from an address that browsers may not cache.
@@ -22,6 +24,24 @@ def equip(app: Dash) -> None:
     app.config.external_scripts.append(app.get_relative_path(f"/{PLOTLY_JS}"))
     server.config.update(MAX_CONTENT_LENGTH=1_000_000, COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=3)
     Compress(server)
+
+    @server.after_request
+    def add_first_sight(response: flask.Response) -> flask.Response:
+        request = flask.request
+        if (
+            response.mimetype == "text/html"
+            and response.status_code == 200
+            and request.method == "GET"
+        ):
+            path, query = (
+                request.path.removeprefix(prefix),
+                request.query_string.decode(errors="replace"),
+            )
+            sight = first_sight(path, query, Path(app.config.assets_folder))
+            response.set_data(
+                response.get_data(as_text=True).replace("<!--first sight-->", str(sight))
+            )
+        return response
 
     @server.get(f"{prefix}healthz")
     def health() -> flask.Response:

@@ -4,20 +4,22 @@ The browser holds the state, in the `view` that it was last sent, so any worker 
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, html, no_update
 from pydantic import BaseModel
 
-from layouts import shell
+from layouts import controls, shell
 from layouts.fields import Number
 from layouts.figures.layer import Figure
 from layouts.link import Link, open_link
 from layouts.pages import PAGES
 from layouts.scene import Page, Plot, Scene
 from layouts.sweep import markup
+
+NOTHING = Scene("", {})
 
 
 class Edit(BaseModel):
@@ -56,7 +58,8 @@ class Moment:
     @property
     def remembered(self) -> dict[str, str]:
         link = self.link
-        dormant = {key: text for key, text in link.previous.items() if key not in link.fields}
+        # A numbered key belongs to a panel, and goes with it.
+        dormant = {k: v for k, v in link.previous.items() if k not in link.fields and "." not in k}
         return dormant | link.chosen
 
     def edited(self, edit: Edit) -> "Moment":
@@ -80,7 +83,7 @@ def respond(
 ) -> tuple[dict[str, Any], list[Any], list[Any]]:
     """The next view, and new contents for those of the browser's regions and plots that differ."""
     if shown is None:
-        now, before, number = opened(request.path, request.query), Scene("", {}), 0
+        now, before, number = opened(request.path, request.query), NOTHING, 0
     else:
         now = Moment(PAGES[shown.page], Link(shown.remembered, previous=shown.remembered))
         before, number = now.scene, shown.number
@@ -96,18 +99,21 @@ def respond(
     return _view(now, number, notices, painter.plots_drawn), children, figures
 
 
+@dataclass
 class Painter:
     """Draws each changed region and plot once, whether it is new or already on the page."""
 
-    def __init__(self, now: Moment, before: Scene, number: int) -> None:
-        self.now, self.before, self.number = now, before, number
-        self.regions_drawn: list[str] = []
-        self.plots_drawn: list[str] = []
+    now: Moment
+    before: Scene = NOTHING
+    number: int = 0
+    figures: bool = True
+    regions_drawn: list[str] = field(default_factory=list)
+    plots_drawn: list[str] = field(default_factory=list)
 
     def region(self, name: str) -> Any:
         if name == "app":
             opening = not self.before.regions
-            return self._filled(shell.around(self.now.page)) if opening else no_update
+            return self.filled(shell.around(self.now.page)) if opening else no_update
         wanted = self.now.scene.regions.get(name)
         if wanted in (None, self.before.regions.get(name)) or name in self.regions_drawn:
             return no_update
@@ -121,7 +127,7 @@ class Painter:
 
     def _region(self, name: str) -> Any:
         self.regions_drawn.append(name)
-        return self._filled(self.now.scene.regions[name]())
+        return self.filled(self.now.scene.regions[name]())
 
     def _plot(self, name: str) -> Figure:
         self.plots_drawn.append(name)
@@ -129,24 +135,46 @@ class Painter:
         # The browser watches for this stamp to know that Plotly has caught up.
         return figure | {"layout": figure["layout"] | {"datarevision": self.number}}
 
-    def _filled(self, children: Any) -> Any:
+    def filled(self, children: Any) -> Any:
+        """Components with their regions, figures and values put in."""
+        link = self.now.link
         tree: Any = html.Div(children)
         for place in list(tree):
             match place:
                 case {"region": name}:
                     tree[place].children = self._region(name)
-                case {"plot": name}:
+                case {"plot": name} if self.figures:
                     tree[place].figure = self._plot(name)
+                case {"sizer": name}:
+                    tree[place].style = controls.plot_style(
+                        self.now.scene.plots[name].frame().margin
+                    )
                 case {"box": key}:
-                    tree[place].value = self.now.link.texts[key]
+                    tree[place].value = link.texts[key]
+                case {"text": key}:
+                    tree[place].value = link.given.get(key, link.texts[key])
                 case {"slider": key}:
-                    tree[place].value = float(self.now.link.texts[key])
+                    tree[place].value = _sliders(link)[key]["position"]
         return children
 
 
 @lru_cache(maxsize=128)
 def _figure(plot: Plot, name: str) -> Figure:
     return plot.figure(name)
+
+
+def _sliders(link: Link) -> dict[str, dict[str, Any]]:
+    return {
+        key: {
+            "label": setting.label,
+            "stops": setting.stops,
+            "low": 0 if setting.rungs else setting.low,
+            "step": setting.step,
+            "position": setting.position(float(link.texts[key])),
+        }
+        for key, setting in link.fields.items()
+        if isinstance(setting, Number) and setting.step
+    }
 
 
 def _view(now: Moment, number: int, notices: list[str], drawn: list[str]) -> dict[str, Any]:
@@ -157,11 +185,7 @@ def _view(now: Moment, number: int, notices: list[str], drawn: list[str]) -> dic
         "title": f"{now.scene.title} · Loss Atlas",
         "query": now.link.query,
         "values": now.link.texts,
-        "sliders": {
-            key: {"label": field.label, "low": field.low, "step": field.step, "stops": field.stops}
-            for key, field in now.link.fields.items()
-            if isinstance(field, Number) and field.step
-        },
+        "sliders": _sliders(now.link),
         "texts": {name: markup(text) for name, text in now.scene.texts.items()},
         "drawn": drawn,
         "notices": notices,

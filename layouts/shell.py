@@ -17,7 +17,9 @@ INDEX = """<!DOCTYPE html>
 <div id="connection" class="message" role="alert"></div>
 <div id="notices" class="message" role="alert"></div>
 </div>
-<p class="starting" role="status">Loading Loss Atlas…<noscript> It needs JavaScript.</noscript></p>
+<p class="starting" role="status">Loading the controls…
+<noscript> They need JavaScript.</noscript></p>
+<!--first sight-->
 {%app_entry%}
 {%config%}{%scripts%}{%renderer%}
 </body>

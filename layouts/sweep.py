@@ -8,6 +8,7 @@ from cachetools import LRUCache, cached
 from markupsafe import escape
 from pydantic import BaseModel
 
+from layouts.descent import trails
 from layouts.fields import Number
 from layouts.figures.layer import Layer
 from layouts.link import Link
@@ -27,6 +28,7 @@ def sweep(request: SweepRequest) -> dict[str, Any]:
     """For each slot that the slider changes, a track of its contents at every stop.
 
     `carried` gives, for each stop, the other settings that the slider pushes along with it.
+    `stale` names the plots that cannot follow, and are redrawn only on release.
     """
     page, key = PAGES[request.page], request.slider
     start = Link(request.values)
@@ -36,10 +38,11 @@ def sweep(request: SweepRequest) -> dict[str, Any]:
         raise ValueError(f"{key} is not a slider")
 
     links = [Link(request.values | {key: stop}, fresh=[key]) for stop in field.stops]
-    scenes = [page.scene(link).live_parts for link in links]
+    scenes = [page.scene(link) for link in links]
+    trails(run for scene in scenes for run in scene.runs)
     tracks = {}
-    for slot in scenes[0]:
-        parts = [scene[slot] for scene in scenes]
+    for slot in scenes[0].live_parts:
+        parts = [scene.live_parts[slot] for scene in scenes]
         if any(part != parts[0] for part in parts):
             stamp = hashlib.blake2s(repr(parts).encode(), digest_size=8).hexdigest()
             frames = None if stamp in request.known else [markup(part) for part in parts]
@@ -48,7 +51,12 @@ def sweep(request: SweepRequest) -> dict[str, Any]:
         {name: text for name, text in link.texts.items() if text != request.values.get(name)}
         for link in links
     ]
-    return {"tracks": tracks, "carried": carried}
+    stale = [
+        name
+        for name, plot in scenes[0].plots.items()
+        if any(scene.plots[name].frame != plot.frame for scene in scenes)
+    ]
+    return {"tracks": tracks, "carried": carried, "stale": stale}
 
 
 # With the condition, a class that asks for the same picture at once waits for one drawing of it.

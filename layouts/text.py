@@ -1,11 +1,13 @@
-"""Numbers and formulas as a reader sees them."""
+"""Numbers, formulas and tables as a reader sees them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import SupportsFloat
 
 from latex2mathml.converter import convert
 from markupsafe import Markup
+
+from layouts.figures.palette import Pen
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
 
@@ -23,6 +25,10 @@ def number(x: SupportsFloat, digits: int = 5) -> str:
     return mantissa.replace("-", "−").replace("inf", "∞")
 
 
+def percent(share: float) -> str:
+    return "undefined" if math.isnan(share) else f"{share:.1%}"
+
+
 def pair(xs: Iterable[float], digits: int = 4) -> str:
     """A point or a vector: (0.5, −1)."""
     return f"({', '.join(number(x, digits) for x in xs)})"
@@ -32,3 +38,29 @@ def typeset(latex: str) -> Markup:
     r"""MathML, which browsers set themselves. A `\\` marks where the line may break."""
     pieces = (convert(rf"\displaystyle {piece}") for piece in latex.split(r"\\"))
     return Markup(" ".join(pieces))
+
+
+def swatch(pen: Pen) -> Markup:
+    """A sample of a curve's line."""
+    return Markup(
+        '<svg class="swatch" aria-hidden="true">'
+        '<path d="M0 5h99" stroke="{}" stroke-dasharray="{}"/></svg>'
+    ).format(pen.colour, " ".join(map(str, pen.dash)))
+
+
+def legend(entries: Iterable[tuple[object, str, Pen]]) -> Markup:
+    items = (Markup("<li>{}{}</li>").format(swatch(pen), name) for _, name, pen in entries)
+    return Markup('<ul class="key">{}</ul>').format(Markup().join(items))
+
+
+def table(header: Sequence[object], rows: Iterable[Sequence[object]], caption: str = "") -> Markup:
+    """Every cell is escaped unless it is Markup. A wide table scrolls within its own box."""
+
+    def row(tag: str, cells: Sequence[object]) -> Markup:
+        written = (Markup("<{0}>{1}</{0}>").format(tag, cell) for cell in cells)
+        return Markup("<tr>{}</tr>").format(Markup().join(written))
+
+    return Markup(
+        '<div class="table" tabindex="0"><table><thead>{}</thead><tbody>{}</tbody></table></div>'
+        '<p class="hint">{}</p>'
+    ).format(row("th", header), Markup().join(row("td", cells) for cells in rows), caption)

@@ -1,15 +1,20 @@
 """Choosing an objective and setting its parameters, all derived from the catalog."""
 
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from dash import html
 from markupsafe import Markup
 
 from layouts import controls
-from layouts.fields import Choice, Number
+from layouts.fields import Choice, Number, Text
 from layouts.link import Link, Texts
 from layouts.text import number, typeset
 from objectives import CATALOG, GROUPS, Objective
+from objectives.formula.objective import Formula
+from objectives.formula.parser import parse
 
 OBJECTIVE = Choice(
     "objective",
@@ -25,10 +30,21 @@ OBJECTIVE = Choice(
 SAMPLE_CLASS = Choice("class", "The sample's class", "1", {"1": "Class 1", "2": "Class 2"})
 
 
-def parameter_fields(objective: Objective) -> dict[str, Number]:
+def formula_field(prefix: str = "") -> Text:
+    return Text(f"{prefix}formula", "The formula", Formula.formula, parse)
+
+
+@lru_cache(maxsize=1024)
+def parameter_fields(objective: Objective, prefix: str = "") -> dict[str, Number]:
     return {
         name: Number(
-            name, f"{p.symbol}, {p.meaning}", p.default, p.low, p.high, p.step, p.domain.whole
+            prefix + name,
+            f"{p.symbol}, {p.meaning}",
+            p.default,
+            p.low,
+            p.high,
+            p.step,
+            p.domain.whole,
         )
         for name, p in objective.parameters.items()
     }
@@ -36,11 +52,23 @@ def parameter_fields(objective: Objective) -> dict[str, Number]:
 
 def take_objective(link: Link) -> Objective:
     """The objective that the link names, with the parameters that it gives."""
-    objective = CATALOG[link.take(OBJECTIVE)]
-    fields = parameter_fields(objective)
+    return take_tuned(link, link.take(OBJECTIVE))
+
+
+def take_tuned(
+    link: Link, key: str, prefix: str = "", presets: Mapping[str, float] = {}
+) -> Objective:
+    """The objective `key`, with the parameters whose keys start with `prefix`."""
+    objective = CATALOG[key]
+    if isinstance(objective, Formula):
+        objective = objective.tuned(formula=link.take(formula_field(prefix)))
+    fields = {
+        name: replace(field, default=presets[field.key]) if field.key in presets else field
+        for name, field in parameter_fields(objective, prefix).items()
+    }
     asked = {name: link.take(field) for name, field in fields.items()}
     # Where parameters conflict, the one just moved wins, and otherwise the first.
-    given = [name for name in reversed(fields) if fields[name].key in link.given]
+    given = [name for name in reversed(fields) if fields[name].key in {*link.given, *presets}]
     for name in sorted(given, key=lambda name: fields[name].key in link.fresh):
         objective = objective.dragged(name, asked[name])
     for name, value in objective.settings.items():
@@ -48,6 +76,17 @@ def take_objective(link: Link) -> Objective:
             link.refuse(fields[name], "conflicts with another parameter", value)
         link.keep(fields[name], value)
     return objective
+
+
+def link_texts(objective: Objective) -> Texts:
+    """What opens this objective in Explore."""
+    texts = {OBJECTIVE.key: objective.key}
+    if isinstance(objective, Formula):
+        texts["formula"] = objective.formula
+    for name, field in parameter_fields(objective).items():
+        if objective.settings[name] != field.default:
+            texts[name] = field.write(objective.settings[name])
+    return texts
 
 
 def draw_again(texts: Texts, key: str) -> Texts:
@@ -78,17 +117,18 @@ def parameter_controls(fields: tuple[Number, ...]) -> list[Any]:
     ]
 
 
+@lru_cache(maxsize=1024)
 def caption(objective: Objective) -> str:
     """The short name with the parameters: "nCE, n = 4"."""
     values = (
         f"{p.symbol} = {number(objective.settings[name], 10)}"
         for name, p in objective.parameters.items()
     )
-    return ", ".join([objective.short_name, *values])
+    name = objective.formula if isinstance(objective, Formula) else objective.short_name
+    return ", ".join([name, *values])
 
 
-def introduction(key: str) -> Markup:
-    objective = CATALOG[key]
+def introduction(objective: Objective) -> Markup:
     return Markup(
         '<h1>{o.name}</h1><p class="source">{o.source}</p>'
         '<div class="formula">{formula}</div><p class="note">{o.note}</p>'

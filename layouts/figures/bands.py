@@ -46,13 +46,16 @@ class Bands(Mark):
         z = self.levels.straighten(self.values)
         return np.fmax(np.fmin(z, high + 9 * (high - low)), low - 9 * (high - low))
 
+    @property
+    def stepped(self) -> list[list[Any]]:
+        """A Plotly colour scale that holds each colour across its band."""
+        count = self.levels.bands
+        return [
+            [(i + end) / count, colour] for i, colour in enumerate(self.colours) for end in (0, 1)
+        ]
+
     def traces(self) -> list[Trace]:
         step = float(self._edges[1] - self._edges[0])
-        stepped = [
-            [(i + end) / self.levels.bands, colour]
-            for i, colour in enumerate(self.colours)
-            for end in (0, 1)
-        ]
         contour = {
             "type": "contour",
             "x": self.x.tolist(),
@@ -63,7 +66,7 @@ class Bands(Mark):
                 "end": self._edges[-2] + step / 1e3,
                 "size": step,
             },
-            "colorscale": stepped,
+            "colorscale": self.stepped,
             "line": {"color": self.line, "width": 0.7, "smoothing": 0},
             "showscale": False,
             "hoverinfo": "skip",
@@ -77,9 +80,9 @@ class Bands(Mark):
                 "hoverinfo": "all",
                 "hovertemplate": f"{self.hover} = {true_value}<br>{place}",
             }
-        return [contour, self._colour_bar(stepped)] if self.bar else [contour]
+        return [contour, self._colour_bar()] if self.bar else [contour]
 
-    def _colour_bar(self, stepped: list[list[Any]]) -> Trace:
+    def _colour_bar(self) -> Trace:
         # A contour's own bar halves its end bands and cannot label their outer edges.
         ticks = self.levels.ticks()
         bar = {"x": 1, "xpad": BAR_GAP, "ypad": 0, "thickness": BAR_WIDTH, "outlinewidth": 0}
@@ -88,7 +91,7 @@ class Bands(Mark):
             "color": [0],
             "cmin": 0,
             "cmax": self.levels.bands,
-            "colorscale": stepped,
+            "colorscale": self.stepped,
             "colorbar": bar | bar_ticks | {"ticklabeloverflow": "allow"},
         }
         return {"type": "scatter", "mode": "markers", "x": [None], "y": [None], "marker": marker}
@@ -119,13 +122,14 @@ class Bands(Mark):
         )
         return f'<svg x="100%"><g transform="translate({BAR_GAP})">{swatches}{ticks}</g></svg>'
 
-    def labels(self, span: tuple[float, float]) -> Labels:
-        """Each contour's value where it crosses the falling diagonal within `span`, room allowing.
+    def labels(self, span: tuple[float, float], room: float, aside: int = 0) -> Labels:
+        """Each contour's value where it crosses the falling diagonal, or a line `aside` of it.
 
-        On a fixed line the labels glide with a slider instead of hopping about.
+        On a fixed line the labels glide with a slider instead of hopping about. They keep within
+        `span` across, and `room` apart.
         """
-        z = np.flipud(self._z).diagonal()
-        diagonal = np.column_stack([self.x, self.y[::-1]])
+        z = np.flipud(self._z).diagonal(-aside)
+        diagonal = np.column_stack([self.x[: len(z)], self.y[::-1][aside:]])
         points: list[Array] = []
         words = []
         ticks = self.levels.ticks()
@@ -134,7 +138,7 @@ class Bands(Mark):
                 share = (self._edges[i] - z[k]) / (z[k + 1] - z[k])
                 point = diagonal[k] + share * (diagonal[k + 1] - diagonal[k])
                 if span[0] < point[0] < span[1] and all(
-                    abs(point[1] - p[1]) > 0.11 for p in points
+                    abs(point[1] - p[1]) > room for p in points
                 ):
                     points.append(point)
                     words.append(self.levels.name(i))

@@ -1,102 +1,139 @@
-"""What holds still in a plot: its axes and the landmarks of the output plane."""
+"""What holds still in a plot: its axes and landmarks."""
 
-from typing import Any
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Any, NamedTuple
 
-from layouts.figures.layer import Figure, Trace
+import numpy as np
+
+from layouts.figures.layer import Extent, Figure, Layer, Mark, y_tick_labels
+from layouts.figures.marks import Labels, Lines, Pin, Star
 from layouts.figures.palette import FONT, INK, MUTED
+from layouts.text import number
 from objectives.analysis.plane import target
 
 Point = tuple[float, float]
 
-MARGIN = {"l": 42, "r": 76, "t": 24, "b": 38}
+
+class Margin(NamedTuple):
+    """Pixels around the axes."""
+
+    left: int
+    right: int
+    top: int
+    bottom: int
 
 
-def axis(title: str, **options: Any) -> dict[str, Any]:
+WITH_BAR = Margin(42, 76, 24, 38)
+COMPACT = Margin(30, 10, 10, 30)
+CHART = Margin(54, 14, 12, 40)
+
+
+@dataclass(frozen=True)
+class Axis:
+    title: str
+    range: tuple[float, float] = (-1, 1)
+    ticks: Sequence[float] = (-1, -0.5, 0, 0.5, 1)
+
+    def layout(self) -> dict[str, Any]:
+        return {
+            "title": {"text": escape(self.title, quote=False), "standoff": 2, "font": {"size": 12}},
+            "range": list(self.range),
+            "tickvals": list(self.ticks),
+            "ticktext": [number(tick) for tick in self.ticks],
+            "tickangle": 0,
+            "ticks": "outside",
+            "ticklen": 3,
+            "tickcolor": MUTED,
+            "ticklabeloverflow": "allow",
+            "showgrid": False,
+            "zeroline": False,
+        }
+
+
+@dataclass(frozen=True)
+class Frame:
+    """Axes with their `marks`. A square frame can be zoomed. `heading` tops the colour bar."""
+
+    x: Axis
+    y: Axis
+    margin: Margin
+    marks: Sequence[Mark] = ()
+    square: bool = False
+    heading: str = ""
+
+    def figure(
+        self, ground: Layer | None = None, action: Layer | None = None, name: str = ""
+    ) -> Figure:
+        """One Plotly figure: the ground, then the frame's own marks, then the action."""
+        y_axis = self.y
+        if ground and ground.y_ticks:
+            y_axis = Axis(self.y.title, ground.extent.y, ground.y_ticks)
+        x, y = self.x.layout(), y_axis.layout()
+        for axis in (x, y):
+            axis |= {"constrain": "domain"} if self.square else {"fixedrange": True}
+        corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "showarrow": False}
+        offset = {"xanchor": "left", "yanchor": "bottom", "xshift": 8, "yshift": 6}
+        layout = plain_layout() | {
+            "xaxis": x,
+            "yaxis": y | ({"scaleanchor": "x"} if self.square else {}),
+            "margin": dict(zip("lrtb", self.margin, strict=True), autoexpand=False),
+            "annotations": [{"text": self.heading, **corner, **offset}] if self.heading else [],
+            # The browser places its layers by this, since zooming changes the axes' own ranges.
+            "meta": {"x": x["range"], "y": y["range"]},
+        }
+        layers = {"ground": ground, "frame": Layer(self.marks), "action": action}
+        data = [t for depth, layer in layers.items() if layer for t in layer.traces(depth + name)]
+        return {"data": data, "layout": layout}
+
+    def svg(self, *, with_y_ticks: bool = True) -> str:
+        """The frame as the browser shows it until Plotly has loaded."""
+        extent = Extent(self.x.range, self.y.range)
+        across = extent.fractions([(tick, 0) for tick in self.x.ticks])[:, 0]
+        below = "".join(
+            f'<text x="{x:.2%}" y="100%" dy="1.5em" text-anchor="middle">{number(tick)}</text>'
+            for x, tick in zip(across, self.x.ticks, strict=True)
+        )
+        beside = y_tick_labels(self.y.ticks, extent) if with_y_ticks else ""
+        return f'{Layer(self.marks, extent).svg()}<svg class="margin">{below}{beside}</svg>'
+
+
+def plain_layout() -> dict[str, Any]:
     return {
-        "title": {"text": title, "standoff": 2, "font": {"size": 13}},
-        "showgrid": False,
-        "zeroline": False,
-        "ticks": "outside",
-        "ticklen": 3,
-        "tickcolor": MUTED,
-        "ticklabeloverflow": "allow",
-        **options,
-    }
-
-
-def layout(x: dict[str, Any], y: dict[str, Any], **options: Any) -> dict[str, Any]:
-    return {
-        "xaxis": x,
-        "yaxis": y,
-        "margin": MARGIN | {"autoexpand": False},
         "font": {"family": FONT, "size": 11, "color": MUTED},
         "paper_bgcolor": "rgba(0,0,0,0)",
         "plot_bgcolor": "rgba(0,0,0,0)",
         "hoverlabel": {"bgcolor": "white", "bordercolor": MUTED, "font": {"color": INK}},
-        # The browser places its layers by this, since zooming changes the axes' own ranges.
-        "meta": {"x": x["range"], "y": y["range"]},
         "showlegend": False,
         "uirevision": "keep the zoom",
-        **options,
     }
 
 
 def output_plane(
-    sample_class: int, quantity: str, pins: tuple[tuple[str, Point], ...] = ()
-) -> Figure:
-    """The square of outputs with its border, target and named `pins`. `quantity` heads the bar."""
-    t1, t2 = target(sample_class).tolist()
-    below, above = ("hit", "miss") if sample_class == 1 else ("miss", "hit")
-    border = {"mode": "lines", "line": {"color": INK, "width": 1.4, "dash": "5px,4px"}}
-    star = {"symbol": "star", "size": 17, "color": "white", "line": {"color": INK, "width": 1.4}}
-    data = [
-        {"type": "scatter", "x": [-1, 1], "y": [-1, 1], "hoverinfo": "skip", **border},
-        _marker((t1, t2), "target", star),
-        *(_pin(name, point) for name, point in pins),
+    sample_class: int = 1, heading: str = "", pins: tuple[tuple[str, Point], ...] = ()
+) -> Frame:
+    """The square of outputs with its border, target and named `pins`.
+
+    With a `heading` it leaves room for a colour bar.
+    """
+    t = target(sample_class)
+    sides = ["hit", "miss"] if sample_class == 1 else ["miss", "hit"]
+    tags = np.array([(-0.48, -0.82), (-0.76, -0.44), t * (0.8 if heading else 0.66, 0.93)])
+    marks = [
+        Lines(np.array([(-1, -1), (1, 1)]), width=1.4, dash=(5, 4)),
+        Labels(tags, [*sides, "target"], bold=True),
+        Star(t),
+        *(Pin(name, np.array(point)) for name, point in pins),
     ]
-    heading = {"xref": "paper", "yref": "paper", "xanchor": "left", "yanchor": "bottom"}
-    notes = [
-        _tag(below, -0.5, -0.78),
-        _tag(above, -0.78, -0.5),
-        _tag("target", t1, t2) | {"xshift": -32 * t1, "yshift": -12 * t2},
-        {"text": quantity, "x": 1, "y": 1, "xshift": 8, "yshift": 6, "showarrow": False, **heading},
-    ]
-    square = {"range": [-1, 1], "constrain": "domain", "nticks": 5}
-    x, y = axis("y₁", **square), axis("y₂", scaleanchor="x", **square)
-    return {"data": data, "layout": layout(x, y, annotations=notes)}
+    return square_frame("y₁", "y₂", marks, heading)
 
 
-def _marker(point: Point, name: str, marker: dict[str, Any]) -> Trace:
-    x, y = point
-    return {
-        "type": "scatter",
-        "mode": "markers",
-        "name": name,
-        "x": [x],
-        "y": [y],
-        "marker": marker,
-        "cliponaxis": False,
-        "hoverinfo": "skip",
-    }
+def square_frame(x: str, y: str, marks: Sequence[Mark], heading: str = "") -> Frame:
+    if heading:
+        return Frame(Axis(x), Axis(y), WITH_BAR, marks, square=True, heading=heading)
+    return Frame(Axis(x, ticks=(-1, 0, 1)), Axis(y, ticks=(-1, 0, 1)), COMPACT, marks, square=True)
 
 
-def _pin(name: str, point: Point) -> Trace:
-    disc = {"size": 20, "color": INK, "line": {"color": "white", "width": 1.5}}
-    letter = {"text": [name], "textfont": {"color": "white", "size": 12, "weight": 700}}
-    return (
-        _marker(point, name, disc)
-        | letter
-        | {"mode": "markers+text", "uid": f"pin{name}", "meta": {"pin": name.lower()}}
-    )
-
-
-def _tag(word: str, x: float, y: float) -> dict[str, Any]:
-    return {
-        "text": word,
-        "x": x,
-        "y": y,
-        "showarrow": False,
-        "bgcolor": "rgba(255,255,255,0.82)",
-        "borderpad": 1,
-        "font": {"color": INK, "size": 11, "weight": 600},
-    }
+def chart(x: Axis, y: Axis) -> Frame:
+    return Frame(x, y, CHART)

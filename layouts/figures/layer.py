@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from layouts.text import number
 from objectives.base import Array
 
 # Plotly takes figures as plain dictionaries, which skips its slow validation.
@@ -51,8 +52,17 @@ class Mark:
 
 @dataclass(frozen=True)
 class Layer:
+    """With `y_ticks`, the layer's own extent sets the y axis, which then follows the slider too."""
+
     marks: Sequence[Mark]
     extent: Extent = Extent()
+    y_ticks: Sequence[float] = ()
+
+    def traces(self, prefix: str) -> list[Trace]:
+        # Plotly makes a CSS class of the uid, by which the page hides a layer while its SVG shows.
+        # It also makes the id of a clip path, so two plots on one page need different prefixes.
+        traces = (trace for mark in self.marks for trace in mark.traces())
+        return [{"uid": f"{prefix}-{i}"} | trace for i, trace in enumerate(traces)]
 
     def svg(self) -> str:
         shapes = "".join(mark.shapes(self.extent) for mark in self.marks)
@@ -61,23 +71,19 @@ class Layer:
         return (
             f'<div class="window"><svg class="zoomed"><svg viewBox="0 0 {UNITS} {UNITS}" '
             f'preserveAspectRatio="none">{shapes}</svg>{lettering}</svg></div>'
-            f'<svg class="margin">{margin}</svg>'
+            f'<svg class="margin">{margin}{y_tick_labels(self.y_ticks, self.extent)}</svg>'
         )
 
 
-def compose(
-    frame: Figure, ground: Layer | None = None, action: Layer | None = None, name: str = ""
-) -> Figure:
-    """One Plotly figure: the ground, then the frame's own traces, then the action."""
-    data = [*_named(ground, f"ground{name}"), *frame["data"], *_named(action, f"action{name}")]
-    return {"data": data, "layout": frame["layout"]}
-
-
-def _named(layer: Layer | None, prefix: str) -> list[Trace]:
-    # Plotly makes a CSS class of the uid, by which the page hides a layer while its SVG shows.
-    # It also makes the id of a clip path, so two plots on one page need different names.
-    traces = [trace for mark in (layer.marks if layer else ()) for trace in mark.traces()]
-    return [trace | {"uid": f"{prefix}-{i}"} for i, trace in enumerate(traces)]
+def y_tick_labels(ticks: Sequence[float], extent: Extent) -> str:
+    if not ticks:
+        return ""
+    down = extent.fractions([(0, tick) for tick in ticks])[:, 1]
+    labels = (
+        f'<text x="-4" y="{y:.2%}" dy=".35em">{number(tick)}</text>'
+        for y, tick in zip(down, ticks, strict=True)
+    )
+    return f'<g class="y-ticks" text-anchor="end">{"".join(labels)}</g>'
 
 
 def packed(array: Array) -> dict[str, str]:

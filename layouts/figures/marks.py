@@ -37,17 +37,26 @@ def scatter(points: Array, **style: object) -> Trace:
 
 @dataclass(frozen=True)
 class Lines(Mark):
-    """A polyline, broken wherever a point is NaN."""
+    """A polyline, broken wherever a point is NaN. One with a `name` answers the pointer."""
 
     points: Array
     colour: str = INK
     width: float = 1.5
     dash: tuple[int, ...] = ()
+    name: str = ""
 
     def traces(self) -> list[Trace]:
         dash = ",".join(f"{length}px" for length in self.dash) or "solid"
         line = {"color": self.colour, "width": self.width, "dash": dash, "simplify": False}
-        return [scatter(self.points, mode="lines", line=line)]
+        trace = scatter(self.points, mode="lines", line=line)
+        if self.name:
+            template = "%{fullData.name}<br>%{y:.4~g} at %{x:.4~g}<extra></extra>"
+            trace |= {
+                "name": escape(self.name, quote=False),
+                "hoverinfo": "all",
+                "hovertemplate": template,
+            }
+        return [trace]
 
     def shapes(self, extent: Extent) -> str:
         dash = f' stroke-dasharray="{" ".join(map(str, self.dash))}"' if self.dash else ""
@@ -93,7 +102,7 @@ class Dots(Mark):
 
     def traces(self) -> list[Trace]:
         marker = {"color": self.colour, "size": self.size, "line": {"width": 0}}
-        return [scatter(self.points, mode="markers", marker=marker)]
+        return [scatter(self.points, mode="markers", marker=marker, cliponaxis=False)]
 
     def shapes(self, extent: Extent) -> str:
         # A line of no length with round ends stays round however the plot is stretched.
@@ -111,19 +120,59 @@ class Labels(Mark):
 
     points: Array
     words: Sequence[str]
+    bold: bool = False
 
     def traces(self) -> list[Trace]:
         halo = ", ".join(["0 0 2px white"] * 4)
-        font = {"color": INK, "size": 11, "shadow": halo}
+        font = {"color": INK, "size": 11, "shadow": halo, "weight": 700 if self.bold else 400}
         words = [escape(word) for word in self.words]
         return [scatter(self.points, mode="text", text=words, textfont=font)]
 
     def lettering(self, extent: Extent) -> str:
         places = extent.fractions(np.reshape(self.points, (-1, 2)))
+        weight = ' font-weight="700"' if self.bold else ""
         return "".join(
-            f'<text x="{x:.2%}" y="{y:.2%}" dy=".25em">{escape(word)}</text>'
+            f'<text x="{x:.2%}" y="{y:.2%}" dy=".25em"{weight}>{escape(word)}</text>'
             for (x, y), word in zip(places.tolist(), self.words, strict=True)
         )
+
+
+@dataclass(frozen=True)
+class Star(Mark):
+    point: Array
+
+    def traces(self) -> list[Trace]:
+        star = {
+            "symbol": "star",
+            "size": 16,
+            "color": "white",
+            "line": {"color": INK, "width": 1.4},
+        }
+        return [scatter(self.point, mode="markers", marker=star, name="target", cliponaxis=False)]
+
+    def margin(self, extent: Extent) -> str:
+        x, y = extent.fractions(self.point)
+        return f'<text class="star" x="{x:.2%}" y="{y:.2%}" dy=".3em">★</text>'
+
+
+@dataclass(frozen=True)
+class Pin(Mark):
+    """A point that the user can move, marked with the first letter of its name."""
+
+    name: str
+    point: Array
+
+    def traces(self) -> list[Trace]:
+        disc = {"size": 19, "color": INK, "line": {"color": "white", "width": 1.5}}
+        letter = {"text": [self.name[0]], "textfont": {"color": "white", "size": 11, "weight": 700}}
+        identity = {"name": self.name, "uid": f"pin{self.name}", "meta": {"pin": self.name.lower()}}
+        style = {"mode": "markers+text", "marker": disc, "cliponaxis": False}
+        return [scatter(self.point, **letter, **identity, **style)]
+
+    def margin(self, extent: Extent) -> str:
+        x, y = (f"{share:.2%}" for share in extent.fractions(self.point))
+        disc = f'<circle cx="{x}" cy="{y}" r="9.5" fill="{INK}" stroke="white" stroke-width="1.5"/>'
+        return f'{disc}<text class="letter" x="{x}" y="{y}" dy=".3em">{self.name[0]}</text>'
 
 
 @dataclass(frozen=True)

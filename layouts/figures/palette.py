@@ -1,19 +1,42 @@
 """Colours. Pictures are the same in the light and the dark theme; CSS recolours their margins."""
 
 from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 from plotly.colors import cmocean, unlabel_rgb
 
+from objectives import CATALOG
+
 INK = "#1b2430"
 MUTED = "#5b6675"
 ALARM = "#b0123c"
+TRAIL = "#d9480f"
+GUIDE = "rgba(128,138,152,0.25)"
 FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, sans-serif"
 
 # cmocean's maps are even in lightness, so they also work for colour-blind readers. Their
 # darkest parts are left out, which keeps dark ink legible on every band.
 COST = tuple(cmocean.deep[:8])
 STRENGTH = tuple(cmocean.matter[:6])
+
+# Middle tones, which show on both themes. An objective takes the one at its place in the catalog.
+_OBJECTIVES = (
+    *("#2f7fd1", "#8a94a3", "#d9480f", "#b8860b", "#12966b", "#a35cd6", "#d6478f"),
+    *("#0d9bb3", "#7a9a1e", "#b5673f", "#6c6fe0", "#c4727f", "#4f8f86", "#e03b4b"),
+)
+_DASHES = ((), (9, 4), (2, 3), (12, 3, 2, 3), (5, 5))
+
+
+class Pen(NamedTuple):
+    colour: str
+    dash: tuple[int, ...]
+
+
+def pen(key: str, place: int) -> Pen:
+    """The dashes follow the `place` in a list, so that curves differ by more than colour."""
+    colour = _OBJECTIVES[list(CATALOG).index(key) % len(_OBJECTIVES)]
+    return Pen(colour, _DASHES[place % len(_DASHES)])
 
 
 @cache

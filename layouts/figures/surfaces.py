@@ -1,14 +1,22 @@
 """An objective over the output plane: its contours and its gradient field."""
 
 import numpy as np
+import shapely
 
 from layouts.figures.bands import Bands
 from layouts.figures.layer import Layer, Mark, packed
 from layouts.figures.levels import even_levels, log_levels
-from layouts.figures.marks import Area, Dots, Hover, Lines
+from layouts.figures.marks import Area, Dots, Hover, Labels, Lines
 from layouts.figures.palette import ALARM, COST, INK, STRENGTH
 from objectives import Objective
-from objectives.analysis.plane import AXIS, EVENLY_SPACED, learning_direction, mesh, target
+from objectives.analysis.plane import (
+    AXIS,
+    EVENLY_SPACED,
+    learning_direction,
+    mesh,
+    region_above,
+    target,
+)
 from objectives.analysis.ranking import misranked_hits
 from objectives.base import Array
 from objectives.squared import AdditiveNoise
@@ -29,17 +37,38 @@ def push_symbol(objective: Objective, *, through_sigmoid: bool) -> str:
     return "δ" if through_sigmoid else f"∇{cost_symbol(objective)}"
 
 
-def contours(
-    objective: Objective, sample_class: int = 1, *, logarithmic: bool = False, shade: bool = False
-) -> Layer:
-    """Labelled, filled contours, pale where the objective is satisfied."""
-    t = target(sample_class)
-    values = objective.excess(_GRID, t) if logarithmic else objective.value(_GRID, t)
+def measure(objective: Objective, y: Array, t: Array, *, logarithmic: bool) -> Array:
+    return objective.excess(y, t) if logarithmic else objective.value(y, t)
+
+
+def cost_bands(
+    objective: Objective, sample_class: int, *, logarithmic: bool, bar: bool = True
+) -> Bands:
+    values = measure(objective, _GRID, target(sample_class), logarithmic=logarithmic)
     levels = (log_levels if logarithmic else even_levels)(values[EVENLY_SPACED], values)
     colours = COST[::-1] if objective.maximised and not logarithmic else COST
     symbol = cost_symbol(objective, logarithmic=logarithmic)
-    bands = Bands(AXIS, AXIS, values, levels, colours, hover=symbol)
-    marks: list[Mark] = [bands]
+    return Bands(AXIS, AXIS, values, levels, colours, hover=symbol, bar=bar)
+
+
+def hit_and_miss() -> Layer:
+    """The paper's Fig. 1."""
+    hits, misses = (shapely.Polygon([(-1, -1), (x, -x), (1, 1)]) for x in (1, -1))
+    return Layer([Area(hits, COST[1]), Area(misses, STRENGTH[1])])
+
+
+def contours(
+    objective: Objective,
+    sample_class: int = 1,
+    *,
+    logarithmic: bool = False,
+    shade: bool = False,
+    bar: bool = True,
+) -> Layer:
+    """Labelled, filled contours, pale where the objective is satisfied."""
+    t = target(sample_class)
+    bands = cost_bands(objective, sample_class, logarithmic=logarithmic, bar=bar)
+    marks: list[Mark] = [bands, *_undefined(bands.values)]
     if shade:
         area = Area(misranked_hits(objective, sample_class).region, "rgba(226,52,92,0.5)")
         marks += [area, Lines(area.outline(), ALARM)]
@@ -48,7 +77,9 @@ def contours(
         drawn, others = draws[0], draws[np.abs(draws).max(axis=1) <= 1]
         marks += [Dots(others, "rgba(27,36,48,0.4)", 4), Dots(drawn, INK, 11), Dots(drawn, "white")]
     clear_of_target = (-0.92, 0.8) if sample_class == 1 else (-0.8, 0.92)
-    return Layer([*marks, bands.labels(clear_of_target)])
+    # A small panel's labels stand further apart, and clear of the path along the diagonal.
+    labels = bands.labels(clear_of_target, 0.11) if bar else bands.labels((-0.86, 0.45), 0.19, 13)
+    return Layer([*marks, labels])
 
 
 def gradient_field(
@@ -80,7 +111,25 @@ def gradient_field(
         "showscale": False,
         "hovertemplate": f"|{symbol}| = %{{z:.5~g}}<br>at (%{{x}}, %{{y}})<extra></extra>",
     }
-    return Layer([bands, Lines(_arrows(_ARROW_GRID, vectors), width=1.2), Hover(hover)])
+    return Layer(
+        [
+            bands,
+            *_undefined(strength),
+            Lines(_arrows(_ARROW_GRID, vectors), width=1.2),
+            Hover(hover),
+        ]
+    )
+
+
+def _undefined(values: Array) -> list[Mark]:
+    """A grey cover, with the reason on it, wherever a formula has no finite value."""
+    gaps = ~np.isfinite(values)
+    if not gaps.any():
+        return []
+    region = region_above(AXIS, gaps.astype(float), 0.01)
+    largest = max(shapely.get_parts(region), key=lambda piece: piece.area)
+    middle = np.clip(shapely.get_coordinates(largest.representative_point()), -0.7, 0.7)
+    return [Area(region, "#c9ced6"), Labels(middle, ["undefined"], bold=True)]
 
 
 def _length(vectors: Array) -> Array:

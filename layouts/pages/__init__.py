@@ -1,5 +1,5 @@
 """One module a page."""
 
-from layouts.pages import explore
+from layouts.pages import compare, explore
 
-PAGES = {page.path: page for page in (explore.PAGE,)}
+PAGES = {page.path: page for page in (explore.PAGE, compare.PAGE)}

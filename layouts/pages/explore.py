@@ -1,18 +1,21 @@
 """Explore: one objective, as contours and as a gradient field."""
 
+import math
 from typing import Any
 
 from dash import html
 from markupsafe import Markup
 
-from layouts import controls, probes, tuning
+from layouts import controls, descent, probes, tuning
 from layouts.fields import Choice, Switch
-from layouts.figures.frame import output_plane
+from layouts.figures.frame import Point, output_plane
+from layouts.figures.relief import Relief
 from layouts.figures.surfaces import contours, cost_symbol, gradient_field, push_symbol
 from layouts.link import Link
-from layouts.scene import Page, Plot, Scene, part
+from layouts.scene import EMPTY, Page, Plot, Scene, part
 from layouts.text import pair
 from objectives import Objective
+from objectives.analysis.descent import Descent
 from objectives.analysis.plane import target
 from objectives.analysis.ranking import misranked_hits
 from objectives.squared import AdditiveNoise
@@ -26,53 +29,44 @@ FIELD = Choice(
     synonyms={"error signal": "signal"},
 )
 SHADE = Switch("shade", "Shade misranked hits")
+RELIEF = Switch("3d", "3D")
+DESCENT = Switch("descent", "Descend from a start")
 
 
 def layout() -> list[Any]:
-    about = [
+    shading = [controls.switch(SHADE), controls.text("share", "hint")]
+    descending = [controls.switch(DESCENT), controls.region("descent", "stack")]
+    side = [
         controls.text("introduction"),
-        controls.region("parameters", "parameters"),
+        controls.region("formula"),
         html.Div(
-            [
-                controls.choice(tuning.SAMPLE_CLASS),
-                controls.switch(SHADE),
-                controls.text("share", "hint"),
-            ],
-            className="options",
+            [controls.region("parameters", "stack"), controls.region("player", "stack")],
+            className="dock",
+        ),
+        html.Div(
+            [controls.choice(tuning.SAMPLE_CLASS), *shading, *descending], className="options"
         ),
     ]
-    probing = [
+    views = [
+        controls.view(
+            "contour",
+            "Contours",
+            controls.row(controls.switch(RELIEF), controls.choice(LEVELS)),
+            click=True,
+        ),
+        controls.view("field", "Gradient field", controls.choice(FIELD), click=True),
+    ]
+    below = [
         controls.row(
             html.H2("Probes"),
-            html.Span("A click on a plot moves", className="hint"),
-            controls.choice(probes.PLACE),
+            html.Span("A click moves", className="hint"),
+            controls.region("place"),
             controls.text("remark", "remark"),
         ),
         html.Div(probes.cards(), className="probes"),
     ]
-    views = [view("contour", "Contours", LEVELS), view("field", "Gradient field", FIELD)]
-    return [
-        tuning.picker(),
-        html.Div(
-            [
-                html.Div(about, className="side"),
-                html.Div(views, className="views"),
-                html.Section(probing, className="below"),
-            ],
-            className="workspace explore",
-        ),
-    ]
-
-
-def view(name: str, heading: str, variant: Choice) -> html.Section:
-    return html.Section(
-        [
-            html.Header([html.H2(heading), controls.choice(variant)]),
-            controls.plot(name, click=True),
-            controls.text(f"{name}-caption", "caption"),
-        ],
-        className="view",
-    )
+    main = html.Div(views, className="views")
+    return [tuning.picker(), controls.workspace(side, main, below, "explore")]
 
 
 def scene(link: Link) -> Scene:
@@ -81,36 +75,86 @@ def scene(link: Link) -> Scene:
     log = link.take(LEVELS) == "log"
     shade = link.take(SHADE)
     through = link.take(FIELD) == "signal"
-    pins = {name: probes.take_point(link, fields) for name, fields in probes.PROBES.items()}
-    link.take(probes.PLACE)
+    relief = link.take(RELIEF)
+    points = {name: probes.take_point(link, fields) for name, fields in probes.PROBES.items()}
+    pins = tuple(points.items())
+    how, step = descent.take_descent(link, sample_class) if link.take(DESCENT) else (None, 0)
+    place = probes.PLACE_OR_START if how else probes.PLACE
+    link.take(place)
 
-    cost = cost_symbol(objective, logarithmic=log)
-    push = f"|{push_symbol(objective, through_sigmoid=through)}|"
+    path = None
+    if how:
+        pins += (("Start", how.start),)
+        path = part(descent.progress, objective, how, step)
+    contour = Plot(
+        part(output_plane, sample_class, cost_symbol(objective, logarithmic=log), pins),
+        part(contours, objective, sample_class, logarithmic=log, shade=shade),
+        path,
+    )
+    field = Plot(
+        part(
+            output_plane, sample_class, f"|{push_symbol(objective, through_sigmoid=through)}|", pins
+        ),
+        part(gradient_field, objective, sample_class, through_sigmoid=through),
+        path,
+    )
+    if relief:
+        contour = Plot(part(surface, objective, sample_class, log, pins, how))
+
     fields = tuple(tuning.parameter_fields(objective).values())
+    typed = objective.key == "formula"
     return Scene(
         title=tuning.caption(objective),
-        regions={"page": part(layout), "parameters": part(tuning.parameter_controls, fields)},
-        plots={
-            "contour": Plot(
-                part(output_plane, sample_class, cost, tuple(pins.items())),
-                part(contours, objective, sample_class, logarithmic=log, shade=shade),
-            ),
-            "field": Plot(
-                part(output_plane, sample_class, push, tuple(pins.items())),
-                part(gradient_field, objective, sample_class, through_sigmoid=through),
-            ),
+        regions={
+            "page": part(layout),
+            "formula": part(controls.text_box, tuning.formula_field()) if typed else EMPTY,
+            "parameters": part(tuning.parameter_controls, fields),
+            "player": part(player) if how else EMPTY,
+            "descent": part(descent.settings) if how else EMPTY,
+            "place": part(controls.choice, place),
         },
+        plots={"contour": contour, "field": field},
         texts={
-            "introduction": part(tuning.introduction, objective.key),
-            "contour-caption": part(contour_caption, objective, sample_class, log),
+            "introduction": part(tuning.introduction, objective.family),
+            "contour-caption": part(relief_caption)
+            if relief
+            else part(contour_caption, objective, sample_class, log),
             "field-caption": part(field_caption, objective.maximised, through),
-            "share": part(share, objective, sample_class) if shade else part(str),
-            "remark": part(probes.remark, objective, sample_class, *pins.values()),
+            "share": part(share, objective, sample_class) if shade else EMPTY,
+            "outcome": part(descent.outcome, objective, how) if how else EMPTY,
+            "remark": part(probes.remark, objective, sample_class, *points.values()),
             **{
                 f"probe-{name}": part(probes.reading, objective, sample_class, point)
-                for name, point in pins.items()
+                for name, point in points.items()
             },
         },
+        runs=[(objective, how)] if how else [],
+    )
+
+
+def player() -> list[Any]:
+    return [controls.player(descent.STEP), controls.text("outcome", "hint")]
+
+
+def surface(
+    objective: Objective,
+    sample_class: int,
+    logarithmic: bool,
+    pins: tuple[tuple[str, Point], ...],
+    how: Descent | None,
+) -> Relief:
+    path = None
+    if how:
+        run = descent.trail(objective, how).path
+        path = run.outputs[: run.steps_to_failure]
+    return Relief(objective, sample_class, logarithmic, pins, path)
+
+
+def relief_caption() -> Markup:
+    return Markup(
+        '<span class="with-webgl">Drag to turn it. It follows a slider on release.</span>'
+        '<span class="without-webgl alarm">3D needs WebGL, which this browser lacks or has '
+        "turned off. Switch 3D off to see the same surface as contours.</span>"
     )
 
 
@@ -130,9 +174,12 @@ def field_caption(maximised: bool, through_sigmoid: bool) -> str:
     return f"Learning moves the outputs {direction}, hardest where it is dark."
 
 
-def share(objective: Objective, sample_class: int) -> Markup:
+def share(objective: Objective, sample_class: int) -> str:
+    share = misranked_hits(objective, sample_class).share
+    if math.isnan(share):
+        return "Hits cannot be ranked while the formula is undefined in places."
     return Markup("<strong>{:.1%}</strong> of all hits score worse than the best miss.").format(
-        misranked_hits(objective, sample_class).share
+        share
     )
 
 

@@ -25,6 +25,19 @@ def test_an_edit_redraws_only_what_it_changes():
     assert redrawn("", objective="cfm") == ["parameters", "contour", "field"]
 
 
+def test_a_panels_slider_changes_that_panel_and_the_summaries_alone():
+    before, after = (opened("compare", query).scene for query in ("", "3.beta=8"))
+    changed = {name for name, plot in after.plots.items() if plot != before.plots[name]}
+    assert changed == {"panel-3", "signals", "optima"}
+    assert after.regions == before.regions
+
+
+def test_the_first_sight_holds_the_pictures_and_keeps_text_as_text():
+    page = server.test_client().get("/compare?panels=formula&1.formula=<img>").text
+    assert markup(opened("compare", "panels=formula").scene.plots["panel-1"].ground) in page
+    assert "<img>" not in page
+
+
 def test_a_repeated_edit_counts_once():
     shown = Shown(page="", number=1, remembered={"objective": "an", "seed": "10"})
     edits = [Edit(number=number, key="redraw", value="seed") for number in (1, 2)]

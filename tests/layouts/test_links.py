@@ -62,6 +62,36 @@ def test_what_cannot_be_used_falls_back_and_is_named(typed, used, named):
     assert named in notice
 
 
+@pytest.mark.parametrize(
+    ("typed", "formula"),
+    [
+        ("ln(1+(t-y)^2)", "ln(1+(t-y)^2)"),
+        ("ln(1+y)).", "ln(1+y)"),
+        ("t+y", "t+y"),
+        ("(t%20-%20y)^2%20+%20y", "(t - y)^2 + y"),
+        ("%28t+-+y%29%5E2+%2B+y", "(t - y)^2 + y"),
+        ("t+*+y", "t * y"),
+    ],
+)
+def test_a_formula_keeps_its_plus_signs_and_brackets(typed, formula):
+    link = opened("", f"objective=formula&formula={typed}").link
+    assert (link.texts["formula"], link.notices) == (formula, [])
+    assert opened("", link.query).link.texts["formula"] == formula
+
+
+def test_panels_keep_their_parameters_when_others_come_and_go():
+    pruned = edited(opened("compare", "3.beta=8"), remove="2")
+    assert pruned.link.query == "panels=diagram,cfm,mls,ce,nce,nce,tn&2.beta=8&6.n=4"
+    last_two_gone = edited(edited(pruned, remove="7"), remove="6")
+    assert edited(last_two_gone, add="nce").link.texts["6.n"] == "2"
+
+
+def test_the_last_panel_stays():
+    link = edited(opened("compare", "panels=nce&1.n=5"), remove="1").link
+    assert link.query == "panels=nce&1.n=5"
+    assert "1 to 12" in link.notices[0]
+
+
 def test_an_unknown_page_is_named():
     assert "nowhere" in opened("nowhere", "").link.notices[0]
 

@@ -1,0 +1,114 @@
+"""The controls and read-outs of a descent, for any page that shows one."""
+
+from collections.abc import Iterable
+from threading import Lock
+from typing import Any
+
+from cachetools import LRUCache
+from dash import html
+
+from layouts import controls, probes
+from layouts.fields import Choice, Number, Switch, ladder
+from layouts.figures.layer import Layer
+from layouts.figures.paths import Trail
+from layouts.link import Link
+from objectives import Objective
+from objectives.analysis.descent import Descent, descend_all
+
+Run = tuple[Objective, Descent]
+
+USUAL = Descent()
+START = probes.point_fields("start", "Start", USUAL.start, reach=0.9999)
+RATE = ladder(
+    "rate",
+    "η, learning rate",
+    0.1,
+    (0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 2, 3, 5, 7, 10),
+    low=1e-4,
+    high=100,
+)
+OPTIMISER = Choice(
+    "optimiser",
+    "Optimiser",
+    "plain",
+    {"plain": "Plain", "momentum": "Momentum", "adam": "Adam"},
+    synonyms={"sgd": "plain"},
+)
+EQUALISED = Switch("equalised", "Equalise nCE by (n + 1)/2")
+DECAY = Switch("decay", "Let additive noise decay")
+# The race is decided early, so the slider, and Play with it, dwells there.
+STEP: Number = ladder(
+    "step",
+    "Step",
+    0,
+    (*range(80), *range(80, 200, 2), *range(200, 500, 6), *range(500, USUAL.steps + 1, 50)),
+    whole=True,
+)
+
+_TRAILS: LRUCache[Run, Trail] = LRUCache(maxsize=500)
+_LOCK = Lock()
+
+
+def take_descent(link: Link, sample_class: int = 1) -> tuple[Descent, int]:
+    """How to descend, and the step to show."""
+    how = Descent(
+        start=probes.take_point(link, START),
+        rate=link.take(RATE),
+        optimiser=link.take(OPTIMISER),
+        equalised=link.take(EQUALISED),
+        decay=link.take(DECAY),
+        sample_class=sample_class,
+    )
+    return how, int(link.take(STEP))
+
+
+def settings() -> list[Any]:
+    """All the controls but the player."""
+    start = controls.row(html.Span("S", className="pin"), *probes.point_boxes(START))
+    return [
+        start,
+        controls.slider(RATE),
+        controls.choice(OPTIMISER),
+        controls.switch(EQUALISED),
+        controls.switch(DECAY),
+    ]
+
+
+def trails(runs: Iterable[Run]) -> list[Trail]:
+    """The runs' paths. Those not yet known are worked out together, which is far quicker."""
+    runs = list(runs)
+    with _LOCK:
+        found = {run: _TRAILS.get(run) for run in runs}
+    missing = [run for run, trail in found.items() if trail is None]
+    new = dict(zip(missing, map(Trail, descend_all(missing)), strict=True))
+    with _LOCK:
+        _TRAILS.update(new)
+    return [found[run] or new[run] for run in runs]
+
+
+def trail(objective: Objective, how: Descent) -> Trail:
+    return trails([(objective, how)])[0]
+
+
+def progress(objective: Objective, how: Descent, step: int) -> Layer:
+    return trail(objective, how).at(step)
+
+
+def outcome(objective: Objective, how: Descent) -> str:
+    """How the run goes, in words."""
+    path = trail(objective, how).path
+    steps, failure = path.steps_to_hit, path.steps_to_failure
+    if failure is not None:
+        ending = f"at step {failure:,} the formula is undefined or overflows"
+    elif path.bounces and not objective.noise(2).any():
+        ending = "never settles: lower the rate"
+    elif steps is not None and not path.hits[-1]:
+        ending = "ends as a miss"
+    else:
+        ending = ""
+    if steps is not None:
+        arrival = f"Hit after {steps:,} step{'s' * (steps != 1)}" if steps else "Starts as a hit"
+        return f"{arrival}, but {ending}" if ending else arrival
+    if ending:
+        return f"Diverges: {ending}" if failure is not None else f"No hit, and {ending}"
+    return f"{'Stalls' if path.stalled else 'Too slow'}: no hit in {how.steps:,} steps"

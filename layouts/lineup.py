@@ -1,0 +1,115 @@
+"""A list of objectives, each with parameters of its own, which the user can add to and prune."""
+
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from dash import html
+
+from layouts import controls, tuning
+from layouts.figures.curves import Entry
+from layouts.figures.palette import pen
+from layouts.link import Link, Texts
+from layouts.scene import Action, Part, part
+from objectives import GROUPS, Objective
+
+DIAGRAM = "diagram"
+
+
+@dataclass(frozen=True)
+class Lineup:
+    """The field that lists the panels. Panel 3's β then has the key `3.beta`.
+
+    presets: parameters that differ from their objective's defaults, in the default list alone.
+    """
+
+    default: tuple[str, ...]
+    most: int
+    presets: Mapping[str, float] = field(default_factory=dict, hash=False)
+    key = "panels"
+    label = "the list of panels"
+
+    def parse(self, text: str) -> tuple[str, ...]:
+        extra = DIAGRAM if DIAGRAM in self.default else None
+        words = [word.strip().casefold() for word in re.split("[,;]", text) if word.strip()]
+        keys = tuple(word if word == extra else tuning.OBJECTIVE.parse(word) for word in words)
+        if not 0 < len(keys) <= self.most:
+            raise ValueError(f"must hold 1 to {self.most} entries")
+        return keys
+
+    def write(self, value: tuple[str, ...]) -> str:
+        return ",".join(value)
+
+    def take(self, link: Link) -> list["Panel"]:
+        keys = link.take(self)
+        presets = self.presets if keys == self.default else {}
+        return [
+            Panel(i, None if key == DIAGRAM else tuning.take_tuned(link, key, f"{i}.", presets))
+            for i, key in enumerate(keys, 1)
+        ]
+
+    @property
+    def actions(self) -> dict[str, Action]:
+        return {"add": self._add, "remove": self._remove, "redraw": tuning.draw_again}
+
+    def adder(self) -> html.Details:
+        extra = [controls.button("Hit and miss", "add", DIAGRAM)] * (DIAGRAM in self.default)
+        buttons = [
+            controls.button(objective.short_name, "add", objective.key, title=objective.name)
+            for members in GROUPS.values()
+            for objective in members
+        ]
+        return controls.fold("Add a panel", controls.group("Add a panel", buttons + extra, "chips"))
+
+    def _add(self, texts: Texts, key: str) -> Texts:
+        # The parameters are restated because presets end with the default list.
+        return {self.key: f"{texts[self.key]},{key}", **_numbered(texts)}
+
+    def _remove(self, texts: Texts, number: str) -> Texts:
+        keys, gone = texts[self.key].split(","), int(number)
+        kept = [i for i in range(1, len(keys) + 1) if i != gone]
+        changes = {self.key: ",".join(keys[i - 1] for i in kept)}
+        for key, text in _numbered(texts).items():
+            old, name = key.split(".")
+            if int(old) in kept:
+                changes[f"{kept.index(int(old)) + 1}.{name}"] = text
+        return changes
+
+
+@dataclass(frozen=True)
+class Panel:
+    """The hit and miss diagram has no objective."""
+
+    number: int
+    objective: Objective | None
+
+    @property
+    def key(self) -> str:
+        return self.objective.key if self.objective else DIAGRAM
+
+    def regions(self) -> dict[str, Part[object]]:
+        if self.objective is None:
+            return {}
+        fields = tuple(tuning.parameter_fields(self.objective, f"{self.number}.").values())
+        return {f"tuning-{self.number}": part(tuning.parameter_controls, fields)}
+
+
+def entries(panels: list[Panel]) -> tuple[Entry, ...]:
+    objectives = [panel.objective for panel in panels if panel.objective]
+    return tuple((o, tuning.caption(o), pen(o.key, i)) for i, o in enumerate(objectives))
+
+
+def card(number: int, key: str, *contents: Any) -> html.Section:
+    """A panel's heading, then `contents`, then its objective's controls."""
+    remove = controls.button(
+        "×", "remove", str(number), "remove", aria_label=f"Remove panel {number}"
+    )
+    inputs: list[Any] = [controls.text_box(tuning.formula_field(f"{number}."))] * (key == "formula")
+    inputs += [controls.region(f"tuning-{number}", "tuning")] * (key != DIAGRAM)
+    heading = html.Header([controls.text(f"heading-{number}"), remove])
+    return html.Section([heading, *contents, html.Div(inputs)], className="panel")
+
+
+def _numbered(texts: Texts) -> dict[str, str]:
+    return {key: text for key, text in texts.items() if "." in key}
