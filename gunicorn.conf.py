@@ -6,7 +6,7 @@ bind = f"{os.environ.get('HOST') or '127.0.0.1'}:{os.environ.get('PORT') or 8050
 workers = min(os.cpu_count() or 1, 4)
 # A browser's idle connections would each block a plain worker.
 worker_class = "gthread"
-threads = 4
+threads = 8
 # Outlasts a reader's pause between drags, and the 60 s after which most proxies hang up.
 keepalive = 75
 # Stopping waits for idle connections as well as for requests, and no request takes this long.

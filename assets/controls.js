@@ -22,3 +22,9 @@ addEventListener("keydown", (event) => {
   const index = Math.round((display.thumbs[key] - slider.low) / slider.step) + direction;
   if (index in slider.stops) session.edit(key, slider.stops[index]);
 });
+
+// A new panel may land below the fold.
+addEventListener("click", (event) => {
+  const show = () => all(".panel").at(-1).scrollIntoView({ block: "nearest" });
+  if (event.target.closest('[data-key="add"]')) addEventListener("atlas:view", show, { once: true });
+});

@@ -12,26 +12,45 @@ const sweeps = {
       const wanted = JSON.stringify(values);
       const sweep = (this.held[slider] ??= { tracks: {} });
       if (sweep.wanted === wanted) continue;
-      Object.assign(sweep, { wanted, usable: sweep.usable && slider === mover });
-      this.fetch(sweep, { page: view.page, slider, values });
+      sweep.controller?.abort();
+      const request = { page: view.page, slider, values };
+      Object.assign(sweep, { wanted, request, usable: sweep.usable && slider === mover });
+    }
+    this.proceed();
+  },
+
+  // Two at a time, to spare the server, and at once for the slider that the hand is `near`.
+  proceed(near) {
+    const live = Object.keys(session.view?.sliders ?? {});
+    for (const slider of Object.keys(this.held)) {
+      const sweep = this.held[slider];
+      const busy = Object.values(this.held).filter((other) => other.controller).length;
+      if (!live.includes(slider) || !sweep.request || sweep.controller) continue;
+      if (busy < 2 || slider === near) this.fetch(sweep);
     }
   },
 
-  async fetch(sweep, request) {
-    sweep.controller?.abort();
+  async fetch(sweep) {
     const { signal } = (sweep.controller = new AbortController());
     const known = new Map(Object.values(sweep.tracks).map((track) => [track.stamp, track.frames]));
+    const body = JSON.stringify({ ...sweep.request, known: [...known.keys()] });
+    const ask = () => fetch(`${session.root}_sweep`, { method: "POST", body, signal });
     try {
-      const body = JSON.stringify({ ...request, known: [...known.keys()] });
-      const response = await fetch(`${session.root}_sweep`, { method: "POST", body, signal });
+      let response = await ask();
+      for (let pause = 20; response.status === 202; pause = Math.min(2 * pause, 4000)) {
+        await new Promise((resume) => setTimeout(resume, pause * (1 + Math.random())));
+        response = await ask();
+      }
       const { tracks, carried, stale } = await response.json();
       for (const track of Object.values(tracks)) track.frames ??= known.get(track.stamp);
-      Object.assign(sweep, { tracks, carried, stale, usable: true });
+      Object.assign(sweep, { tracks, carried, stale, usable: true, request: null });
       display.refresh();
     } catch {
       // Ask again with the next view. Until then the slider acts on release.
-      if (!signal.aborted) Object.assign(sweep, { wanted: null, usable: false });
+      if (!signal.aborted) Object.assign(sweep, { wanted: null, request: null, usable: false });
     }
+    sweep.controller = null;
+    this.proceed();
   },
 
   // What each slot shows, and which settings change, with `slider` at its stop number `index`.
@@ -42,3 +61,10 @@ const sweeps = {
     return { slots: Object.fromEntries(slots), values: sweep.carried[index], stale: sweep.stale };
   },
 };
+
+for (const approach of ["pointerover", "focusin"]) {
+  addEventListener(approach, ({ target }) => {
+    const control = target.closest?.(".slider, .player");
+    if (control) sweeps.proceed(control.querySelector("[data-slider]").dataset.slider);
+  });
+}

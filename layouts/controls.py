@@ -146,6 +146,10 @@ def group(label: str, children: Iterable[Any], class_name: str) -> html.Div:
     )
 
 
+def chips(heading: str, buttons: list[html.Button]) -> html.Div:
+    return group(heading, [html.Span(heading, className="legend"), *buttons], "chips")
+
+
 def choice(field: Choice) -> html.Div:
     """All the options side by side."""
     return group(field.label, (option(field, value) for value in field.options), "choice")

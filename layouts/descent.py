@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from threading import Lock
 from typing import Any
 
+import numpy as np
 from cachetools import LRUCache
 from dash import html
 
@@ -12,7 +13,7 @@ from layouts.fields import Choice, Number, Switch, ladder
 from layouts.figures.layer import Layer
 from layouts.figures.paths import Trail
 from layouts.link import Link
-from objectives import Objective
+from objectives import CATALOG, Objective
 from objectives.analysis.descent import Descent, descend_all
 
 Run = tuple[Objective, Descent]
@@ -62,15 +63,32 @@ def take_descent(link: Link, sample_class: int = 1) -> tuple[Descent, int]:
     return how, int(link.take(STEP))
 
 
-def settings() -> list[Any]:
+def link_texts(how: Descent) -> dict[str, str]:
+    """What shows this descent in Explore; nothing for the usual one."""
+    link = Link({})
+    fields: tuple[Any, ...] = (*START, RATE, OPTIMISER, EQUALISED, DECAY)
+    values = (*how.start, how.rate, how.optimiser, how.equalised, how.decay)
+    for field, value in zip(fields, values, strict=True):
+        link.keep(field, value)
+    return link.chosen and {"descent": "on", **link.chosen}
+
+
+def switches_for(objectives: Iterable[Objective]) -> tuple[Switch, ...]:
+    """The switches that can make a difference to these objectives."""
+    families = [CATALOG[objective.key] for objective in objectives]
+    ordered = any(np.any(family.equaliser != 1) for family in families)
+    noisy = any(family.averaged is not family for family in families)
+    return (EQUALISED,) * ordered + (DECAY,) * noisy
+
+
+def settings(switches: tuple[Switch, ...]) -> list[Any]:
     """All the controls but the player."""
     start = controls.row(html.Span("S", className="pin"), *probes.point_boxes(START))
     return [
         start,
         controls.slider(RATE),
         controls.choice(OPTIMISER),
-        controls.switch(EQUALISED),
-        controls.switch(DECAY),
+        *map(controls.switch, switches),
     ]
 
 
@@ -98,6 +116,8 @@ def outcome(objective: Objective, how: Descent) -> str:
     """How the run goes, in words."""
     path = trail(objective, how).path
     steps, failure = path.steps_to_hit, path.steps_to_failure
+    if failure == 1:
+        return "Cannot start: the formula is undefined there"
     if failure is not None:
         ending = f"at step {failure:,} the formula is undefined or overflows"
     elif path.bounces and not objective.noise(2).any():

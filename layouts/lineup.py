@@ -6,13 +6,16 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from dash import html
+from markupsafe import Markup
 
 from layouts import controls, tuning
 from layouts.figures.curves import Entry
 from layouts.figures.palette import pen
 from layouts.link import Link, Texts
 from layouts.scene import Action, Part, part
+from layouts.text import typeset
 from objectives import GROUPS, Objective
+from objectives.formula.objective import Formula
 
 DIAGRAM = "diagram"
 
@@ -28,7 +31,7 @@ class Lineup:
     most: int
     presets: Mapping[str, float] = field(default_factory=dict, hash=False)
     key = "panels"
-    label = "the list of panels"
+    label = "The list of panels"
 
     def parse(self, text: str) -> tuple[str, ...]:
         extra = DIAGRAM if DIAGRAM in self.default else None
@@ -54,13 +57,15 @@ class Lineup:
         return {"add": self._add, "remove": self._remove, "redraw": tuning.draw_again}
 
     def adder(self) -> html.Details:
-        extra = [controls.button("Hit and miss", "add", DIAGRAM)] * (DIAGRAM in self.default)
-        buttons = [
-            controls.button(objective.short_name, "add", objective.key, title=objective.name)
-            for members in GROUPS.values()
-            for objective in members
-        ]
-        return controls.fold("Add a panel", controls.group("Add a panel", buttons + extra, "chips"))
+        def buttons(members: tuple[Objective, ...]) -> list[html.Button]:
+            return [controls.button(o.short_name, "add", o.key, title=o.name) for o in members]
+
+        groups = [controls.chips(heading, buttons(members)) for heading, members in GROUPS.items()]
+        if DIAGRAM in self.default:
+            groups.append(
+                controls.chips("Fig. 1", [controls.button("Hit and miss", "add", DIAGRAM)])
+            )
+        return controls.fold("Add a panel", *groups)
 
     def _add(self, texts: Texts, key: str) -> Texts:
         # The parameters are restated because presets end with the default list.
@@ -88,6 +93,11 @@ class Panel:
     def key(self) -> str:
         return self.objective.key if self.objective else DIAGRAM
 
+    def texts(self) -> dict[str, Part[str]]:
+        if not isinstance(self.objective, Formula):
+            return {}
+        return {f"typeset-{self.number}": part(_typeset, self.objective.family)}
+
     def regions(self) -> dict[str, Part[object]]:
         if self.objective is None:
             return {}
@@ -107,8 +117,15 @@ def card(number: int, key: str, *contents: Any) -> html.Section:
     )
     inputs: list[Any] = [controls.text_box(tuning.formula_field(f"{number}."))] * (key == "formula")
     inputs += [controls.region(f"tuning-{number}", "tuning")] * (key != DIAGRAM)
+    inputs += [controls.text(f"typeset-{number}")] * (key == "formula")
     heading = html.Header([controls.text(f"heading-{number}"), remove])
     return html.Section([heading, *contents, html.Div(inputs)], className="panel")
+
+
+def _typeset(formula: Formula) -> Markup:
+    return Markup('<div class="formula">{}</div><p class="hint">{}</p>').format(
+        typeset(formula.latex), formula.note
+    )
 
 
 def _numbered(texts: Texts) -> dict[str, str]:

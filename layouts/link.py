@@ -55,8 +55,8 @@ class Link:
     def refuse(self, setting: Field[T], reason: str, instead: T) -> None:
         """Tell the user why the given text was not used."""
         self.notices.append(
-            f"{setting.key} = {_quote(self.given[setting.key])} cannot be used: "
-            f"{setting.label} {reason}. Using {setting.write(instead) or 'none'}."
+            f"{setting.label} {reason}\n{setting.key} = {_quote(self.given[setting.key])} was "
+            f"not used. The page shows {_quote(setting.write(instead))} instead."
         )
 
     @property

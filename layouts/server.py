@@ -1,7 +1,8 @@
 """The HTTP side: routes beside Dash's own, compression and limits."""
 
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from threading import Lock
 
 import flask
 import plotly
@@ -10,12 +11,13 @@ from dash.fingerprint import build_fingerprint
 from flask_compress import Compress
 
 from layouts.first_sight import first_sight
-from layouts.sweep import SweepRequest, sweep
+from layouts.sweep import SweepRequest, UnfinishedError, sweep
 
 # Dash would fetch plotly.js late, and from an address that browsers may not cache.
 PLOTLY_JS = "_dash-component-suites/plotly/" + build_fingerprint(
     "package_data/plotly.min.js", plotly.__version__, 0
 )
+_SWEEPING = Lock()
 
 
 def equip(app: Dash) -> None:
@@ -48,8 +50,17 @@ def equip(app: Dash) -> None:
         return flask.Response("ok", mimetype="text/plain")
 
     @server.post(f"{prefix}_sweep")
-    def send_sweep() -> dict[str, Any]:
-        return sweep(SweepRequest.model_validate_json(flask.request.get_data()))
+    def send_sweep() -> flask.Response:
+        request = SweepRequest.model_validate_json(flask.request.get_data())
+        # Sweeps take short turns, one at a time. So they never crowd out a view, and little is
+        # spent on one that its browser has stopped asking for.
+        if _SWEEPING.acquire(timeout=0.5):
+            try:
+                with suppress(UnfinishedError):
+                    return flask.jsonify(sweep(request, seconds=0.6))
+            finally:
+                _SWEEPING.release()
+        return flask.Response("Not ready yet; ask again.", 202, mimetype="text/plain")
 
     @server.errorhandler(ValueError)
     @server.errorhandler(KeyError)

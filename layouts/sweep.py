@@ -1,8 +1,11 @@
 """The conversation with a browser in motion: every stop of one slider, drawn ahead of the hand."""
 
 import hashlib
+import math
+import time
+from collections.abc import Iterable, Iterator
 from threading import Condition
-from typing import Any
+from typing import Any, TypeVar
 
 from cachetools import LRUCache, cached
 from markupsafe import escape
@@ -15,6 +18,8 @@ from layouts.link import Link
 from layouts.pages import PAGES
 from layouts.scene import Part
 
+T = TypeVar("T")
+
 
 class SweepRequest(BaseModel):
     page: str
@@ -24,7 +29,11 @@ class SweepRequest(BaseModel):
     known: list[str] = []
 
 
-def sweep(request: SweepRequest) -> dict[str, Any]:
+class UnfinishedError(Exception):
+    """The sweep's time is up. What it drew is cached, so asking again gets further."""
+
+
+def sweep(request: SweepRequest, seconds: float = math.inf) -> dict[str, Any]:
     """For each slot that the slider changes, a track of its contents at every stop.
 
     `carried` gives, for each stop, the other settings that the slider pushes along with it.
@@ -39,13 +48,15 @@ def sweep(request: SweepRequest) -> dict[str, Any]:
 
     links = [Link(request.values | {key: stop}, fresh=[key]) for stop in field.stops]
     scenes = [page.scene(link) for link in links]
-    trails(run for scene in scenes for run in scene.runs)
+    deadline = time.monotonic() + seconds
+    for runs in _until(deadline, zip(*(scene.runs for scene in scenes), strict=True)):
+        trails(runs)
     tracks = {}
     for slot in scenes[0].live_parts:
         parts = [scene.live_parts[slot] for scene in scenes]
         if any(part != parts[0] for part in parts):
             stamp = hashlib.blake2s(repr(parts).encode(), digest_size=8).hexdigest()
-            frames = None if stamp in request.known else [markup(part) for part in parts]
+            frames = None if stamp in request.known else list(map(markup, _until(deadline, parts)))
             tracks[slot] = {"stamp": stamp, "frames": frames}
     carried = [
         {name: text for name, text in link.texts.items() if text != request.values.get(name)}
@@ -57,6 +68,13 @@ def sweep(request: SweepRequest) -> dict[str, Any]:
         if any(scene.plots[name].frame != plot.frame for scene in scenes)
     ]
     return {"tracks": tracks, "carried": carried, "stale": stale}
+
+
+def _until(deadline: float, items: Iterable[T]) -> Iterator[T]:
+    for item in items:
+        if time.monotonic() > deadline:
+            raise UnfinishedError
+        yield item
 
 
 # With the condition, a class that asks for the same picture at once waits for one drawing of it.

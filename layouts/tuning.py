@@ -97,12 +97,7 @@ def draw_again(texts: Texts, key: str) -> Texts:
 def picker() -> html.Div:
     """A button for each objective, in the catalog's groups."""
     groups = [
-        controls.group(
-            heading,
-            [html.Span(heading, className="legend")]
-            + [controls.option(OBJECTIVE, o.key, title=o.name) for o in members],
-            "chips",
-        )
+        controls.chips(heading, [controls.option(OBJECTIVE, o.key, title=o.name) for o in members])
         for heading, members in GROUPS.items()
     ]
     return html.Div(groups, className="picker")

@@ -66,6 +66,9 @@ class Relief:
         ]
         if self.path is not None:
             data.append(on_surface(self.path, mode="lines", line={"color": TRAIL, "width": 7}))
+            data.append(
+                on_surface(self.path[-1:], mode="markers", marker={"color": TRAIL, "size": 5})
+            )
         tagged = np.array([*points, -0.25 * t - 0.5, 0.25 * t - 0.5])
         heights = height(measure(self.objective, tagged, t, logarithmic=self.logarithmic))
         tags = [

@@ -1,5 +1,7 @@
 """An objective over the output plane: its contours and its gradient field."""
 
+from typing import Any
+
 import numpy as np
 import shapely
 
@@ -126,9 +128,11 @@ def _undefined(values: Array) -> list[Mark]:
     gaps = ~np.isfinite(values)
     if not gaps.any():
         return []
-    region = region_above(AXIS, gaps.astype(float), 0.01)
-    largest = max(shapely.get_parts(region), key=lambda piece: piece.area)
-    middle = np.clip(shapely.get_coordinates(largest.representative_point()), -0.7, 0.7)
+    region: Any = region_above(AXIS, gaps.astype(float), 0.01)
+    # The label takes the roomiest spot that is clear of the border and its own labels.
+    clear = region - shapely.Polygon([(-1, -1), (-1, -0.2), (0.8, 1), (1, 0.8), (-0.2, -1)])
+    radius = shapely.maximum_inscribed_circle(region if clear.is_empty else clear, 0.02)
+    middle = np.clip(shapely.get_coordinates(radius)[:1], -0.72, 0.72)
     return [Area(region, "#c9ced6"), Labels(middle, ["undefined"], bold=True)]
 
 

@@ -1,6 +1,5 @@
 """Compare: the paper's figures side by side, racing from one start."""
 
-import math
 from typing import Any
 
 from dash import html
@@ -36,7 +35,7 @@ def layout() -> list[Any]:
             className="hint",
         ),
         html.Div(controls.player(descent.STEP), className="dock"),
-        html.Div([*descent.settings(), PANELS.adder()], className="options"),
+        html.Div([controls.region("descent", "stack"), PANELS.adder()], className="options"),
     ]
     charts = [
         controls.view(
@@ -74,6 +73,7 @@ def scene(link: Link) -> Scene:
     posterior = Axis("Q, the probability of class 1", (0, 1), (0, 0.25, 0.5, 0.75, 1))
     regions: dict[str, Part[Any]] = {
         "page": part(layout),
+        "descent": part(descent.settings, descent.switches_for(o for o, _, _ in entries)),
         "gallery": part(gallery, tuple(p.key for p in panels)),
     }
     plots = {
@@ -93,7 +93,8 @@ def scene(link: Link) -> Scene:
     for panel in panels:
         i, objective = panel.number, panel.objective
         regions |= panel.regions()
-        texts[f"heading-{i}"] = part(heading, objective)
+        texts[f"heading-{i}"] = part(heading, objective, how)
+        texts |= panel.texts()
         if objective is None:
             plots[f"panel-{i}"] = Plot(plane, part(hit_and_miss))
             texts[f"outcome-{i}"] = part(str, "A class 1 sample is a hit if y₁ > y₂")
@@ -104,12 +105,13 @@ def scene(link: Link) -> Scene:
     return Scene("Compare", regions, plots, texts, runs=[(o, how) for o, _, _ in entries])
 
 
-def heading(objective: Objective | None) -> Markup:
+def heading(objective: Objective | None, how: Descent) -> Markup:
     figure = f"Fig. {PAPER.index(objective) + 1}" if objective in PAPER else ""
     name: str = "Hit and miss"
     if objective:
         name = Markup('<a href="{}" title="Open in Explore">{}</a>').format(
-            address("", tuning.link_texts(objective)), tuning.caption(objective)
+            address("", {**tuning.link_texts(objective), **descent.link_texts(how)}),
+            tuning.caption(objective),
         )
     return Markup('<h2>{} <span class="hint">{}</span></h2>').format(name, figure)
 
@@ -126,13 +128,16 @@ def summary(entries: tuple[Entry, ...], how: Descent) -> Markup:
     for objective, name, pen in entries:
         signals = signal_curve(objective, [WRONG_EXTREME, NEAR_TARGET], equalised=how.equalised)
         steps = descent.trail(objective, how).path.steps_to_hit
-        length = 1 if steps is None else math.log1p(steps) / math.log1p(how.steps)
-        bar = Markup('<span class="meter" style="--share: {:.0%}; color: {}"></span>{}').format(
+        length = 1 if steps is None else steps / how.steps
+        bar = Markup('<span class="meter" style="--share: {:.1%}; color: {}"></span>{}').format(
             length, "var(--rule)" if steps is None else pen.colour, descent.outcome(objective, how)
         )
         share = percent(misranked_hits(objective).share)
         rows.append([swatch(pen) + name, share, *(number(s, 3) for s in signals), bar])
-    note = "The curves and δ₁ average out additive noise, and take y₂ = −y₁ where y₂ matters."
+    note = (
+        "Curves and δ₁ are for y₁ alone, so some coincide. They average "
+        "out additive noise, and take y₂ = −y₁ where it matters."
+    )
     return table(header, rows, note)
 
 

@@ -99,7 +99,7 @@ def scene(link: Link) -> Scene:
         path,
     )
     if relief:
-        contour = Plot(part(surface, objective, sample_class, log, pins, how))
+        contour = Plot(part(surface, objective, sample_class, log, pins, how, step))
 
     fields = tuple(tuning.parameter_fields(objective).values())
     typed = objective.key == "formula"
@@ -110,7 +110,7 @@ def scene(link: Link) -> Scene:
             "formula": part(controls.text_box, tuning.formula_field()) if typed else EMPTY,
             "parameters": part(tuning.parameter_controls, fields),
             "player": part(player) if how else EMPTY,
-            "descent": part(descent.settings) if how else EMPTY,
+            "descent": part(descent.settings, descent.switches_for([objective])) if how else EMPTY,
             "place": part(controls.choice, place),
         },
         plots={"contour": contour, "field": field},
@@ -142,11 +142,12 @@ def surface(
     logarithmic: bool,
     pins: tuple[tuple[str, Point], ...],
     how: Descent | None,
+    step: int,
 ) -> Relief:
     path = None
     if how:
         run = descent.trail(objective, how).path
-        path = run.outputs[: run.steps_to_failure]
+        path = run.outputs[: run.steps_to_failure][: step + 1]
     return Relief(objective, sample_class, logarithmic, pins, path)
 
 

@@ -6,7 +6,7 @@ from dash import no_update
 from app import server
 from layouts import session
 from layouts.session import Edit, Request, Shown, opened, respond
-from layouts.sweep import SweepRequest, markup, sweep
+from layouts.sweep import SweepRequest, UnfinishedError, markup, sweep
 
 
 def redrawn(query, **changes):
@@ -58,6 +58,11 @@ def test_a_frame_is_the_scene_that_its_stop_would_give():
     for slot, part in after.live_parts.items():
         track = swept["tracks"].get(slot)
         assert (track["frames"][6] if track else markup(before.live_parts[slot])) == markup(part)
+
+
+def test_a_sweep_stops_when_its_turn_is_over():
+    with pytest.raises(UnfinishedError):
+        sweep(SweepRequest(page="", slider="n", values={"objective": "nce"}), seconds=-1)
 
 
 def test_moving_a_probe_resends_read_outs_but_no_geometry():
