@@ -6,7 +6,8 @@ axes broadcast.
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from copy import copy
 from dataclasses import dataclass, fields, replace
 from typing import Any, ClassVar, Self
 
@@ -77,11 +78,36 @@ class Objective(ABC):
         if unknown := sorted(settings.keys() - self.parameters.keys()):
             allowed = ", ".join(self.parameters) or "none"
             raise ValueError(f"{self.key} has no parameter {unknown[0]!r}; it takes: {allowed}")
-        return replace(self, **settings)
+        return replace(self, **self._fields_for(settings))
 
     def dragged(self, name: str, value: float) -> Self:
         """Like `tuned`, but other parameters give way where they would forbid the change."""
         return self.tuned(**{name: value})
+
+    @property
+    def family(self) -> Self:
+        """This objective with its default parameters."""
+        return self.tuned(**{name: p.default for name, p in self.parameters.items()})
+
+    # Learning, whether by one sample's descent or by a network, asks for these four.
+
+    def push(self, y: Array, t: Array) -> Array:
+        """`error_signal` without the checks, for a loop that made y and t itself."""
+        return self._error_signal(y, t)
+
+    def noise(self, outputs: int, draws: int = 1) -> Array:
+        """What is added to the targets at successive steps, shape (draws, outputs)."""
+        return np.zeros((draws, outputs))
+
+    @property
+    def averaged(self) -> "Objective":
+        """The objective that is left, up to a constant, when that noise is averaged out."""
+        return self
+
+    @property
+    def equaliser(self) -> Array:
+        """The factor that gives nCE's error signal the same mean at every order."""
+        return 1.0
 
     @abstractmethod
     def _value(self, y: Array, t: Array) -> Array: ...
@@ -96,6 +122,9 @@ class Objective(ABC):
     def _error_signal(self, y: Array, t: Array) -> Array:
         """Right as it stands for an objective whose gradient is finite at ±1."""
         return self._gradient(y, t) * sigmoid_slope(y) * (1 if self.maximised else -1)
+
+    def _fields_for(self, settings: Mapping[str, Any]) -> Mapping[str, Any]:
+        return settings
 
     def _check_targets(self, t: Array) -> None:
         if (np.abs(t) != 1).any():
@@ -115,6 +144,15 @@ class Objective(ABC):
         # An infinite cost at the wrong extreme is the right answer, not an accident.
         with np.errstate(divide="ignore", under="ignore"):
             return ask(*np.broadcast_arrays(y, t))
+
+
+def stacked(objectives: Sequence[Objective]) -> Objective:
+    """Members of one family as one objective, whose `push` gives each its own row."""
+    first = objectives[0]
+    columns = {name: np.array([[o.settings[name]] for o in objectives]) for name in first.settings}
+    stack = copy(first)
+    vars(stack).update(first._fields_for(columns))
+    return stack
 
 
 def _numbers(what: str, given: ArrayLike) -> Array:

@@ -2,8 +2,10 @@
 
 from typing import Any
 
+from objectives import relatives
 from objectives.base import Objective
 from objectives.entropy import CrossEntropy, NthOrderCrossEntropy, TargetNode
+from objectives.formula.objective import Formula
 from objectives.margin import FigureOfMerit
 from objectives.squared import AdditiveNoise, MeanLogSquare, MeanSquaredError
 
@@ -17,6 +19,15 @@ GROUPS: dict[str, tuple[Objective, ...]] = {
         NthOrderCrossEntropy(),
         TargetNode(),
     ),
+    "Relatives": (
+        relatives.Focal(),
+        relatives.PolyOne(),
+        relatives.GeneralisedCrossEntropy(),
+        relatives.LabelSmoothing(),
+        relatives.Huber(),
+        relatives.PairwiseHinge(),
+    ),
+    "Your own": (Formula(),),
 }
 
 CATALOG = {objective.key: objective for group in GROUPS.values() for objective in group}

@@ -44,6 +44,10 @@ class CrossEntropy(Objective):
         """The order of all outputs, or an array of one order for each."""
         return 1
 
+    @property
+    def equaliser(self) -> Array:
+        return (self.order + 1) / 2
+
     def _value(self, y: Array, t: Array) -> Array:
         _, q = progress(y, t)
         # The constant of integration, head(1), is the one in the paper's Eqs. 12, 15, 19 and 21.
@@ -52,7 +56,7 @@ class CrossEntropy(Objective):
 
     def _excess(self, y: Array, t: Array) -> Array:
         p, q = progress(y, t)
-        return 2 * sum(_tail(p[..., k], q[..., k], n) for k, n in self._orders(y))
+        return 2 * sum(log_tail(p[..., k], q[..., k], n) for k, n in self._orders(y))
 
     def _gradient(self, y: Array, t: Array) -> Array:
         p, q = progress(y, t)
@@ -136,8 +140,8 @@ def _head(q: Array | float, n: int) -> Array:
     return q * polyval(q, np.append(1 / np.arange(1, n), 0))
 
 
-def _tail(p: Array, q: Array, n: int) -> Array:
-    """Σ qᵏ/k over k ≥ n: the rest of that series."""
+def log_tail(p: Array, q: Array, n: int) -> Array:
+    """Σ qᵏ/k over k ≥ n: the series for -ln p without its first n - 1 terms."""
     tail = np.array(-np.log(p) - _head(q, n))
     # Near the target that difference cancels to nothing, so there the tail itself is summed,
     # until its terms fall below the last digit.

@@ -60,12 +60,16 @@ class AdditiveNoise(Objective):
     )
 
     def noise(self, outputs: int, draws: int = 1) -> Array:
-        """The seed's first draws, shape (draws, outputs). The objective uses the first of them."""
+        """The seed's first draws. The four methods use the first of them."""
         return self.sigma * _standard_normal(self.seed, draws, outputs)
+
+    @property
+    def averaged(self) -> Objective:
+        return MeanSquaredError()
 
     def mean(self, y: ArrayLike, t: ArrayLike) -> Array:
         """The value averaged over all draws: MSE + Mσ². Shape (...)."""
-        return MeanSquaredError().value(y, t) + np.shape(t)[-1] * self.sigma**2
+        return self.averaged.value(y, t) + np.shape(t)[-1] * self.sigma**2
 
     def _value(self, y: Array, t: Array) -> Array:
         return np.sum((self._goal(t) - y) ** 2, axis=-1)

@@ -1,5 +1,7 @@
 """Ways to draw test cases for any objective, from what it declares about itself."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 from hypothesis import strategies as st
@@ -17,6 +19,11 @@ def one_hot(outputs, correct):
     return np.where(np.arange(outputs) == correct, 1.0, -1.0)
 
 
+def sliders(objective):
+    lowest = DEFINITIONS[objective.key].lowest
+    return {n: replace(p, low=lowest.get(n, p.low)) for n, p in objective.parameters.items()}
+
+
 def slider_stops(parameter):
     step = parameter.step or 1
     steps = round((parameter.high - parameter.low) / step)
@@ -25,7 +32,7 @@ def slider_stops(parameter):
 
 @st.composite
 def tunings(draw, objective):
-    for name, parameter in objective.parameters.items():
+    for name, parameter in sliders(objective).items():
         objective = objective.dragged(name, draw(slider_stops(parameter)))
     return objective
 
@@ -34,7 +41,7 @@ def slider_ends(objective):
     """The objective as it is, and with each parameter at either end of its range."""
     return [objective] + [
         objective.dragged(name, end)
-        for name, parameter in objective.parameters.items()
+        for name, parameter in sliders(objective).items()
         for end in (parameter.low, parameter.high)
     ]
 

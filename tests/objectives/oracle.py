@@ -5,7 +5,7 @@ derivatives are numerical, with so many digits that no cancellation reaches a fl
 """
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cache
 from math import comb
 
@@ -75,12 +75,43 @@ def target_node(y, t, n, m):
     return eq_6(y[0], t[0], n) + eq_6(y[1], t[1], m)
 
 
+def over_p(loss):
+    """The sum over the outputs of a loss written in p = (1 + ty)/2."""
+    return lambda y, t, **settings: sum(
+        loss((1 + tk * yk) / 2, **settings) for yk, tk in zip(y, t, strict=True)
+    )
+
+
+def smoothed_targets(t, epsilon):
+    return [(1 - mp.mpf(epsilon)) * tk for tk in t]
+
+
+def label_smoothing(y, t, epsilon):
+    return ce(y, smoothed_targets(t, epsilon))
+
+
+def huber(y, t, delta):
+    errors = (abs(tk - yk) for yk, tk in zip(y, t, strict=True))
+    return sum(e**2 / 2 if e <= delta else delta * (e - mp.mpf(delta) / 2) for e in errors)
+
+
+def hinge(y, t, margin):
+    c = t.index(1)
+    return sum(max(0, margin - (y[c] - yk)) for k, yk in enumerate(y) if k != c)
+
+
+def default_formula(y, t, a):
+    return sum(abs(tk - yk) ** a for yk, tk in zip(y, t, strict=True))
+
+
 @dataclass(frozen=True)
 class Definition:
     value: Callable
     best_output: Callable = lambda t, **_: t
     maximised: bool = False
     outputs: tuple[int, ...] = (2, 3, 5)
+    # Where to start a slider whose lower part does not give a loss.
+    lowest: dict[str, float] = field(default_factory=dict)
 
 
 DEFINITIONS = {
@@ -91,6 +122,13 @@ DEFINITIONS = {
     "ce": Definition(ce),
     "nce": Definition(nce),
     "tn": Definition(target_node, outputs=(2,)),
+    "focal": Definition(over_p(lambda p, gamma: -((1 - p) ** gamma) * mp.log(p))),
+    "poly1": Definition(over_p(lambda p, epsilon: -mp.log(p) + epsilon * (1 - p))),
+    "gce": Definition(over_p(lambda p, q: (1 - p**q) / q)),
+    "smoothing": Definition(label_smoothing, best_output=smoothed_targets),
+    "huber": Definition(huber),
+    "hinge": Definition(hinge),
+    "formula": Definition(default_formula, lowest={"a": 0.5}),
 }
 
 

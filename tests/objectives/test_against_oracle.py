@@ -79,14 +79,24 @@ def test_saturated_outputs_give_the_limit_from_inside(objective):
     for tuned, corner, method in product(
         slider_ends(objective), product([-1, 1], repeat=2), METHODS
     ):
+        if method == "gradient" and has_kink_at(tuned, corner, t):
+            continue
         ask = getattr(Oracle(tuned, t), method)
         actual = np.atleast_1d(getattr(tuned, method)(corner, t))
         finite = np.isfinite(actual)
         nearer = just_inside(ask, corner, gap=1e-300)
-        assert_allclose(actual[finite], nearer[finite], rtol=1e-9, atol=1e-12)
-        if not finite.all():
-            growth = nearer - just_inside(ask, corner, gap=1e-100)
-            assert (growth[~finite] * np.sign(actual[~finite]) > 1).all(), (tuned, corner, method)
+        growth = nearer - just_inside(ask, corner, gap=1e-100)
+        # GCE's p^0.02 is still 1e-6 at the nearer point, a ten-thousandth of the way it came.
+        slack = 1e-12 + 2e-4 * np.abs(growth[finite]).max(initial=0) * (objective.key == "gce")
+        assert_allclose(actual[finite], nearer[finite], rtol=1e-9, atol=slack)
+        assert (growth[~finite] * np.sign(actual[~finite]) > 1).all(), (tuned, corner, method)
+
+
+def has_kink_at(objective, corner, t):
+    """A hinge with no margin bends along y1 = y2, and |t - y|^a at the target if a ≤ 1."""
+    if objective.key == "formula":
+        return objective.settings["a"] <= 1 and (corner == t).any()
+    return objective == get("hinge", margin=0) and corner[0] == corner[1]
 
 
 def just_inside(ask, corner, gap):

@@ -1,0 +1,46 @@
+"""An expression tree as LaTeX, so that its author sees how it was understood."""
+
+import re
+
+from objectives.formula.parser import GREEK
+from objectives.formula.tree import Call, Node
+
+_SUM, _NEGATIVE, _PRODUCT, _POWER, _ATOM = range(5)
+
+
+def latex(node: Node, at_least: int = _SUM) -> str:
+    """LaTeX for `node`, in brackets if it binds less tightly than `at_least`."""
+    text, binding = _written(node)
+    return text if binding >= at_least else rf"\left({text}\right)"
+
+
+def _written(node: Node) -> tuple[str, int]:
+    match node:
+        case str():
+            return (rf"\{node} " if node in GREEK else node), _ATOM
+        case Call("add", (u, v)):
+            return f"{latex(u)} + {latex(v, _PRODUCT)}", _SUM
+        case Call("subtract", (u, v)):
+            return f"{latex(u)} - {latex(v, _PRODUCT)}", _SUM
+        case Call("negate", (u,)):
+            return f"-{latex(u, _PRODUCT)}", _NEGATIVE
+        case Call("multiply", (u, v)):
+            left, right = latex(u, _NEGATIVE), latex(v, _PRODUCT)
+            # Side by side, 2 and 3 would read as 23, and 2 and a fraction as a mixed number.
+            sign = r"\cdot " if re.match(r"\{?\d|\\frac", right) else r"\,"
+            return f"{left}{sign}{right}", _NEGATIVE if left.startswith("-") else _PRODUCT
+        case Call("divide", (u, v)):
+            return rf"\frac{{{latex(u)}}}{{{latex(v)}}}", _POWER
+        case Call("power", (u, v)):
+            return f"{{{latex(u, _ATOM)}}}^{{{latex(v)}}}", _POWER
+        case Call("abs", (u,)):
+            return rf"\left|{latex(u)}\right|", _ATOM
+        case Call("sqrt", (u,)):
+            return rf"\sqrt{{{latex(u)}}}", _POWER
+        case Call(name, arguments):
+            function = {"log2": r"\log_2", "log10": r"\log_{10}"}.get(
+                name, rf"\operatorname{{{name}}}"
+            )
+            return rf"{function}\left({', '.join(map(latex, arguments))}\right)", _POWER
+    digits, _, exponent = repr(node).removesuffix(".0").partition("e")
+    return (rf"{digits} \cdot 10^{{{int(exponent)}}}", _PRODUCT) if exponent else (digits, _ATOM)

@@ -1,0 +1,220 @@
+"""Losses from outside the paper that make the same trade-offs in other ways."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from objectives.base import Array, Objective
+from objectives.entropy import log_tail, progress
+from objectives.margin import Pairwise
+from objectives.parameter import NON_NEGATIVE, POSITIVE, Domain, tunable
+
+
+@dataclass(frozen=True, kw_only=True)
+class Focal(Objective):
+    """-Σ q^γ ln p."""
+
+    key = "focal"
+    name = "Focal loss"
+    short_name = "Focal"
+    source = "Lin and others (2017)"
+    latex = r"E = -\sum_k (1 - p_k)^\gamma \ln p_k \\ p_k = (1 + t_k y_k)/2"
+    note = "It fades on easy samples as nCE does with n = γ + 1, but it is not the same function."
+
+    gamma: float = tunable(
+        symbol="γ", meaning="focus", default=2, domain=NON_NEGATIVE, low=0, high=8, step=0.1
+    )
+
+    def _value(self, y: Array, t: Array) -> Array:
+        p, q = progress(y, t)
+        return -np.sum(q**self.gamma * _log(p, q), axis=-1)
+
+    def _gradient(self, y: Array, t: Array) -> Array:
+        p, q = progress(y, t)
+        return -t * self._pull(p, q) / (2 * p)
+
+    def _error_signal(self, y: Array, t: Array) -> Array:
+        p, q = progress(y, t)
+        return t * q * self._pull(p, q)
+
+    def _pull(self, p: Array, q: Array) -> Array:
+        """-p ∂E/∂p = q^γ (1 - γ p ln p / q). The floors give the limits at the two extremes."""
+        p, q_above_0 = np.maximum(p, 1e-300), np.maximum(q, 1e-300)
+        return q**self.gamma * (1 - self.gamma * p * _log(p, q_above_0) / q_above_0)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PolyOne(Objective):
+    """Σ (-ln p + εq): cross-entropy with the first term of its series reweighted."""
+
+    key = "poly1"
+    name = "Poly-1 loss"
+    short_name = "Poly-1"
+    source = "Leng and others (2022)"
+    latex = r"E = \sum_k [-\ln p_k + \epsilon (1 - p_k)] \\ p_k = (1 + t_k y_k)/2"
+    note = "It is half of CE's excess at ε = 0, and half of second-order nCE's at ε = −1."
+
+    epsilon: float = tunable(
+        symbol="ε",
+        meaning="extra weight",
+        default=1,
+        domain=Domain("a number from -1 up", lambda epsilon: epsilon >= -1),
+        low=-1,
+        high=5,
+        step=0.1,
+    )
+
+    # Each method is nCE's of order 2 plus a multiple of 1 + ε, so nothing cancels at ε = -1.
+    def _value(self, y: Array, t: Array) -> Array:
+        p, q = progress(y, t)
+        return np.sum(log_tail(p, q, 2) + (1 + self.epsilon) * q, axis=-1)
+
+    def _gradient(self, y: Array, t: Array) -> Array:
+        p, q = progress(y, t)
+        return -t * (q / p + (1 + self.epsilon)) / 2
+
+    def _error_signal(self, y: Array, t: Array) -> Array:
+        p, q = progress(y, t)
+        return t * q * (q + (1 + self.epsilon) * p)
+
+
+@dataclass(frozen=True, kw_only=True)
+class GeneralisedCrossEntropy(Objective):
+    """Σ (1 - p^q)/q, which runs from cross-entropy at q → 0 to |t - y|/2 at q = 1."""
+
+    key = "gce"
+    name = "Generalised cross-entropy"
+    short_name = "GCE"
+    source = "Zhang and Sabuncu (2018)"
+    latex = r"E = \sum_k \frac{1 - p_k^q}{q} \\ p_k = (1 + t_k y_k)/2"
+    note = "The opposite of nCE: it discounts the hard samples, in case their labels are wrong."
+
+    q: float = tunable(
+        symbol="q",
+        meaning="discount",
+        default=0.7,
+        domain=Domain("a number above 0 and at most 1", lambda q: 0 < q <= 1),
+        low=0.02,
+        high=1,
+        step=0.02,
+    )
+
+    def _value(self, y: Array, t: Array) -> Array:
+        return -np.sum(np.expm1(self.q * _log(*progress(y, t))) / self.q, axis=-1)
+
+    def _gradient(self, y: Array, t: Array) -> Array:
+        p, _ = progress(y, t)
+        return -t * p ** (self.q - 1) / 2
+
+    def _error_signal(self, y: Array, t: Array) -> Array:
+        p, rest = progress(y, t)
+        return t * p**self.q * rest
+
+
+@dataclass(frozen=True, kw_only=True)
+class LabelSmoothing(Objective):
+    """The paper's cross-entropy with the target drawn in to s = (1 - ε)t."""
+
+    key = "smoothing"
+    name = "Label smoothing"
+    short_name = "Smoothing"
+    source = "Szegedy and others (2016)"
+    latex = (
+        r"E = -\sum_k [(1 + s_k) \ln(1 + y_k) \\ + (1 - s_k) \ln(1 - y_k)] "
+        r"\\ s_k = (1 - \epsilon) t_k"
+    )
+    note = "CE with its best point moved inside the square: another cure for over-specialising."
+
+    epsilon: float = tunable(
+        symbol="ε",
+        meaning="smoothing",
+        default=0.1,
+        domain=Domain("a number from 0 to 1", lambda epsilon: 0 <= epsilon <= 1),
+        low=0,
+        high=0.6,
+        step=0.01,
+    )
+
+    # With x = ty the weights 1 ± s become 2 - ε and ε. At ε = 0 the second term is absent, even
+    # at the target, where it would be 0 × ∞.
+    def _value(self, y: Array, t: Array) -> Array:
+        x, e = t * y, self.epsilon
+        return -np.sum((2 - e) * np.log1p(x) + (e and e * np.log1p(-x)), axis=-1)
+
+    def _excess(self, y: Array, t: Array) -> Array:
+        x, e = t * y, self.epsilon
+        short = (1 - x) - e
+        terms = (2 - e) * _log((1 + x) / (2 - e), short / (2 - e))
+        terms += e and e * _log((1 - x) / e, -short / e)
+        return np.maximum(-np.sum(terms, axis=-1), 0)
+
+    def _gradient(self, y: Array, t: Array) -> Array:
+        x, e = t * y, self.epsilon
+        return -2 * t / (1 + x) * (((1 - x) - e) / (1 - x) if e else 1)
+
+    def _error_signal(self, y: Array, t: Array) -> Array:
+        return (t - y) - self.epsilon * t
+
+
+@dataclass(frozen=True, kw_only=True)
+class Huber(Objective):
+    """Σ of e²/2 up to an error of δ, and δ(|e| - δ/2) beyond it."""
+
+    key = "huber"
+    name = "Huber loss"
+    short_name = "Huber"
+    source = "Huber (1964)"
+    latex = r"E = \sum_k c_k (|t_k - y_k| - c_k/2) \\ c_k = \min(|t_k - y_k|, \delta)"
+    note = "Half of MSE up to an error of δ. Then its slope holds, while MLS's peaks and falls."
+
+    delta: float = tunable(
+        symbol="δ",
+        meaning="largest slope",
+        default=0.5,
+        domain=POSITIVE,
+        low=0.05,
+        high=2,
+        step=0.05,
+    )
+
+    def _value(self, y: Array, t: Array) -> Array:
+        error = np.abs(t - y)
+        capped = np.minimum(error, self.delta)
+        return np.sum(capped * (error - capped / 2), axis=-1)
+
+    def _gradient(self, y: Array, t: Array) -> Array:
+        return np.maximum(np.minimum(y - t, self.delta), -self.delta)
+
+
+@dataclass(frozen=True, kw_only=True)
+class PairwiseHinge(Pairwise):
+    """Σ over the rivals k of max(0, margin - (y_c - y_k))."""
+
+    key = "hinge"
+    name = "Pairwise hinge loss"
+    short_name = "Hinge"
+    source = "Weston and Watkins (1999)"
+    latex = r"E = \sum_{k \neq c} \max(0, \mu - (y_c - y_k))"
+    note = "CFM's parallel contours, but never flat in a miss. The sigmoid can still stall it."
+
+    margin: float = tunable(
+        symbol="μ",
+        meaning="margin",
+        default=1,
+        domain=Domain("a number from 0 to 2", lambda margin: 0 <= margin <= 2),
+        low=0,
+        high=2,
+        step=0.05,
+    )
+
+    def _score(self, lead: Array) -> Array:
+        return np.maximum(self.margin - lead, 0)
+
+    def _slope(self, lead: Array) -> Array:
+        # At the kink it still pushes, or a margin of 0 would leave a tie unbroken.
+        return np.where(lead <= self.margin, -1.0, 0.0)
+
+
+def _log(p: Array, q: Array) -> Array:
+    """ln p, from whichever of p and q = 1 - p holds more of its digits."""
+    return np.where(q < 0.5, np.log1p(-np.minimum(q, 0.5)), np.log(p))
