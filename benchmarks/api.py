@@ -7,13 +7,13 @@ from functools import partial
 import numpy as np
 from playwright.async_api import Browser
 
-from benchmarks.apps import ATLAS, BOKEH, ROUND_TRIP, TEXTBOOK, App, served
-from benchmarks.browser import visit
-from benchmarks.report import milliseconds, table
+from benchmarks import openings
+from benchmarks.apps import ATLAS, BOKEH, TEXTBOOK
+from benchmarks.report import table
+from benchmarks.shots import explore
 from objectives import CATALOG
 
 METHODS = ["value", "excess", "gradient", "error_signal"]
-VISITS = 2
 
 
 def seconds(call: Callable[[], object], calls: int) -> float:
@@ -32,22 +32,11 @@ def time_methods(patterns: int, calls: int, unit: str, per_second: float) -> Non
     table([f"{patterns:,} x 2 outputs, {unit}", *METHODS], rows)
 
 
-async def time_links(browser: Browser, app: App) -> list[str]:
-    times = []
-    with served(app) as address:
-        for _ in range(VISITS):
-            async with visit(browser, app, address, "cfm", "beta") as page:
-                times.append(milliseconds(await page.first_picture_ms()))
-    return [app.name, *times]
-
-
 async def run(browser: Browser) -> None:
     print("## Python API\n")
     time_methods(1, calls=200, unit="µs", per_second=1e6)
     time_methods(1_000_000, calls=1, unit="ms", per_second=1e3)
-    print(
-        f"## From a link to both views\n\n`?objective=cfm` over a {ROUND_TRIP * 1000:.0f} ms "
-        "round trip, with no limit on bandwidth and nothing in the browser's cache.\n"
-    )
-    rows = [await time_links(browser, app) for app in (ATLAS, BOKEH, TEXTBOOK)]
-    table(["app", "the server's first visitor, ms", "its second, ms"], rows)
+    print("## From a link to both views\n\nThe link is `?objective=cfm`.\n")
+    shot = explore("cfm", "beta")
+    apps = [ATLAS, BOKEH, TEXTBOOK]
+    openings.report({app: await openings.measure(browser, app, shot) for app in apps})

@@ -8,7 +8,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from benchmarks.relay import HOST, relay
@@ -26,7 +26,7 @@ class App:
     track: str = ".dash-slider-track"
 
 
-# All three Dash apps get the workers and threads in gunicorn.conf.py.
+# All the Dash apps get the workers and threads in gunicorn.conf.py.
 _GUNICORN = "gunicorn --bind {host}:{port} "
 ATLAS = App("Loss Atlas", _GUNICORN + "app:server", "atlas")
 TEXTBOOK = App("textbook Dash", _GUNICORN + "benchmarks.peers.textbook_dash:server", "textbook")
@@ -38,6 +38,11 @@ BOKEH = App(
     "bokeh",
     path="/bokeh_server",
     track=".noUi-base",
+)
+ATLAS_GALLERY = replace(ATLAS, path="/compare")
+TEXTBOOK_GALLERY = replace(TEXTBOOK, command=_GUNICORN + "benchmarks.peers.textbook_gallery:server")
+BOKEH_GALLERY = replace(
+    BOKEH, command=BOKEH.command.replace("bokeh_server", "bokeh_gallery"), path="/bokeh_gallery"
 )
 
 

@@ -1,6 +1,7 @@
 """A visit to one app in real Chromium, with a hand on its sliders and a camera on its views."""
 
 import asyncio
+import json
 import math
 import operator
 import sys
@@ -16,8 +17,8 @@ import numpy as np
 from playwright.async_api import Browser, Locator, Page, async_playwright
 from playwright.async_api import TimeoutError as TooSlow
 
-import objectives
 from benchmarks.apps import App
+from benchmarks.shots import Shot
 from tests.chromium import find
 
 MOVES_PER_SECOND = 60  # The hand also takes a second to cross a whole track.
@@ -47,18 +48,34 @@ class Drag:
         return self.frames / self.seconds
 
 
+@dataclass(frozen=True)
+class Opening:
+    """Only Loss Atlas draws before it is live, so a peer's two times are the same."""
+
+    drawn_ms: float
+    live_ms: float
+
+
 class Visit:
-    def __init__(self, page: Page, app: App, objective: str) -> None:
+    def __init__(self, page: Page, app: App, shot: Shot) -> None:
         self.page, self.app = page, app
-        self.parameters = objectives.get(objective).parameters
+        self.parameters = shot.sliders
         self.values = {key: p.default for key, p in self.parameters.items()}
 
-    async def first_picture_ms(self) -> float:
-        return float(await self.page.evaluate("camera.frames[0].time"))
+    async def opening(self) -> Opening:
+        return Opening(*await self.page.evaluate("[camera.drawn, camera.live]"))
+
+    async def play(self, seconds: float) -> float:
+        """Press Play, and return the frames a second over so long."""
+        await self.page.get_by_role("button", name="Play", exact=True).click()
+        await asyncio.sleep(seconds)
+        film = await self.page.evaluate("({ frames: camera.frames, ...camera.inputs })")
+        start = film["pointerup"]
+        return _count(film["frames"], start, start + 1000 * seconds) / seconds
 
     async def step(self, key: str) -> float:
-        """Press the right arrow, and return the milliseconds until both views show that stop."""
-        self.values[key] += self.parameters[key].step or 0
+        """Press the right arrow, and return the milliseconds until all views show that stop."""
+        self.values[key] += self.parameters[key].step
         await self._slider(key).locator("[role=slider]").focus()
         await self.page.keyboard.press("ArrowRight")
         return await self._delay("keydown", self.values[key])
@@ -102,7 +119,7 @@ class Visit:
                 group.create_task(devtools.send("Input.dispatchMouseEvent", event))
 
     async def _delay(self, input_type: str, value: float) -> float:
-        """Milliseconds from the last such input until both views show `value`; 0 if they did."""
+        """Milliseconds from the last such input until all views show `value`; 0 if they did."""
         try:
             await self.page.wait_for_function(
                 "value => camera.shows(value) && camera.settled()", arg=value, timeout=PATIENCE_MS
@@ -117,24 +134,23 @@ class Visit:
 
 
 @asynccontextmanager
-async def visit(
-    browser: Browser, app: App, address: str, objective: str, key: str
-) -> AsyncIterator[Visit]:
-    """Open the app with an empty cache, filming slider `key`, and yield at its first picture."""
+async def visit(browser: Browser, app: App, address: str, shot: Shot) -> AsyncIterator[Visit]:
+    """Open the app with an empty cache, start the camera, and yield once the page is live."""
     here = Path(__file__).parent
     scripts = [(here / name).read_text("utf-8") for name in ("readers.js", "camera.js")]
-    start = f"window.camera = film(readers.{app.reader}, {key!r});"
+    subject = json.dumps({"key": shot.key, "plots": shot.plots, "depth": shot.depth})
+    start = f"window.camera = film(readers.{app.reader}, {subject});"
     async with await browser.new_context(viewport={"width": 1366, "height": 768}) as context:
         await context.add_init_script("\n".join(["{", *scripts, start, "}"]))
         page = await context.new_page()
         page.on("pageerror", lambda error: print(f"{app.name}: {error}", file=sys.stderr))
-        await page.goto(f"{address}?objective={objective}", wait_until="commit")
-        await page.wait_for_function("window.camera?.frames.length && camera.settled()")
-        yield Visit(page, app, objective)
+        await page.goto(f"{address}?{shot.query}", wait_until="commit")
+        await page.wait_for_function("window.camera?.live")
+        yield Visit(page, app, shot)
 
 
 def _count(frames: list[dict[str, Any]], start: float, end: float) -> int:
-    """How many frames from `start` to `end` have both views moved on since the last one counted."""
+    """How many frames from `start` to `end` have all views moved on since the last one counted."""
     count, counted = 0, frames[0]["values"]
     for frame in frames:
         if frame["time"] < start:

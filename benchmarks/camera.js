@@ -1,6 +1,6 @@
 // Records, on the page's own clock, each input and each frame that shows something new.
 
-function film(reader, key) {
+function film(reader, shot) {
   const camera = { frames: [], inputs: {} };
   camera.shows = (value) => camera.frames.at(-1)?.values.every((v) => Math.abs(v - value) < 1e-6);
   camera.settled = () => reader.settled?.() ?? true;
@@ -14,11 +14,13 @@ function film(reader, key) {
   const shutter = document.createElement("div");
   shutter.style.cssText = "position: fixed; contain: strict; visibility: hidden; height: 1px";
   new ResizeObserver(() => {
-    const values = reader.shown(key);
-    const complete = values.length === 2 && values.every(Number.isFinite);
+    const values = reader.shown(shot);
+    const complete = values.length === shot.plots.length && values.every(Number.isFinite);
     if (complete && String(values) !== String(camera.frames.at(-1)?.values)) {
       camera.frames.push({ time: performance.now(), values });
     }
+    if (complete || reader.still?.()) camera.drawn ??= performance.now();
+    if (complete && camera.settled()) camera.live ??= performance.now();
   }).observe(shutter);
 
   const tick = () => {

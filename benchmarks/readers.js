@@ -1,4 +1,4 @@
-// For each app, `shown(key)` lists the value of slider `key` that each view has really drawn.
+// For each app, `shown(shot)` lists the value of the filmed slider that each plot has really drawn.
 
 const every = (selector) => [...document.querySelectorAll(selector)];
 
@@ -6,8 +6,10 @@ const readers = {
   atlas: {
     values: new WeakMap(),
     settled: () => document.body.dataset.state === "rest",
-    shown(key) {
-      return every('[data-slot$="/ground"]').map((layer) => {
+    // The parser has finished the still picture once it has reached what follows it.
+    still: () => document.querySelector("#first-sight ~ #react-entry-point"),
+    shown({ key, plots, depth }) {
+      return plots.flatMap((plot) => every(`[data-slot="${plot}/${depth}"]`)).map((layer) => {
         const value = layer.firstChild ? this.inLayer(layer, key) : this.inPlotly(layer, key);
         // A picture outlives the sweep or the view that it came from.
         if (value !== undefined) this.values.set(layer, Number(value));
@@ -16,7 +18,10 @@ const readers = {
     },
     inLayer(layer, key) {
       const frames = sweeps.held[key]?.tracks[layer.dataset.slot]?.frames;
-      return session.view.sliders[key].stops[frames?.indexOf(display.contents.get(layer))];
+      const picture = display.contents.get(layer);
+      // A stalled descent looks the same at many stops, and is right at each of them.
+      const index = frames?.[hand.at?.index] === picture ? hand.at.index : frames?.indexOf(picture);
+      return session.view.sliders[key].stops[index];
     },
     inPlotly(layer, key) {
       const graph = layer.parentElement.querySelector(".js-plotly-plot:has(.contourlayer path)");
@@ -26,18 +31,18 @@ const readers = {
   },
 
   textbook: {
-    shown: (key) =>
+    shown: ({ key }) =>
       every(".js-plotly-plot:has(.contourlayer path)").map((graph) => graph._fullLayout.meta[key]),
   },
 
   // New data reach Bokeh's canvas only at its next repaint, so note what each repaint drew.
   bokeh: {
     painted: new Map(),
-    shown(key) {
-      return ["cost", "field"].map((name) => {
+    shown({ key, plots }) {
+      return plots.map((name) => {
         const plot = window.Bokeh?.documents?.[0]?.get_model_by_name(name);
         if (plot && !this.painted.has(plot)) this.follow(plot);
-        // The arrows are sent after the bands beneath them, so the last source speaks for both.
+        // Arrows and paths are sent after the bands beneath them, so the last source speaks for all.
         return this.painted.get(plot)?.[key][0];
       });
     },
@@ -52,7 +57,7 @@ const readers = {
   },
 
   floor: {
-    shown(key) {
+    shown({ key }) {
       const place = every("[data-slider]").findIndex((slider) => slider.dataset.slider === key);
       const value = parseFloat(document.getElementById("word")?.textContent.split(" ")[place]);
       return [value, value];

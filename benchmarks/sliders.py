@@ -13,6 +13,7 @@ from playwright.async_api import Browser
 from benchmarks.apps import ATLAS, BOKEH, FLOOR, ROUND_TRIP, TEXTBOOK, App, served
 from benchmarks.browser import Drag, visit
 from benchmarks.report import milliseconds, table
+from benchmarks.shots import explore
 
 SLIDERS = {"n": "nce", "m": "tn", "beta": "cfm", "sigma": "an"}
 APPS = [ATLAS, BOKEH, TEXTBOOK, FLOOR]
@@ -36,7 +37,7 @@ async def measure(browser: Browser, app: App, key: str) -> Result:
     print(f"{app.name}: {key}", file=sys.stderr)
     jitter = random.Random(0)  # Or every key would fall at the same point between two frames.
     with served(app) as address:
-        async with visit(browser, app, address, SLIDERS[key], key) as page:
+        async with visit(browser, app, address, explore(SLIDERS[key], key)) as page:
             await asyncio.sleep(REACH)
             first = await page.drag(key)
             steps = []
@@ -50,7 +51,7 @@ async def measure(browser: Browser, app: App, key: str) -> Result:
 async def measure_m_after_n(browser: Browser, app: App) -> Drag:
     """Moving n makes all that was fetched ahead for m useless."""
     with served(app) as address:
-        async with visit(browser, app, address, "tn", "m") as page:
+        async with visit(browser, app, address, explore("tn", "m")) as page:
             await asyncio.sleep(2 * REACH)
             await page.move("n", [2 / 15])  # To n = 3, which leaves m's thumb where it is.
             await asyncio.sleep(REACH)

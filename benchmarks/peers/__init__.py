@@ -1,1 +1,1 @@
-"""The same two views as Explore, built the usual way on other stacks."""
+"""The plots of Explore and Compare, built the usual way on other stacks."""

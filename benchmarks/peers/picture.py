@@ -40,9 +40,12 @@ def tuned(key: str, values: dict[str, float], moved: str | None) -> Objective:
 
 def picture(objective: Objective) -> tuple[View, View, Array]:
     """The contours, the gradient's magnitude, and the arrows: 225 strokes of 6 points each."""
-    cost = cast(Bands, contours(objective).marks[0])
     strength, arrows = cast(tuple[Bands, Lines], gradient_field(objective).marks[:2])
-    return _view(cost), _view(strength), arrows.points.reshape(-1, 6, 2)
+    return cost_view(objective), _view(strength), arrows.points.reshape(-1, 6, 2)
+
+
+def cost_view(objective: Objective, *, bar: bool = True) -> View:
+    return _view(cast(Bands, contours(objective, bar=bar).marks[0]))
 
 
 def _view(bands: Bands) -> View:

@@ -1,0 +1,24 @@
+"""What the gallery's peers draw: Compare's own objectives and paths."""
+
+from typing import cast
+
+from benchmarks.shots import PANELS
+from layouts.descent import STEP, USUAL, progress
+from layouts.figures.marks import Lines
+from layouts.pages.compare import PAPER
+from objectives import Objective
+from objectives.base import Array
+
+PANEL_SIDE = 210  # In pixels, about as on Compare at 1366x768.
+
+
+def lineup(values: dict[str, float]) -> dict[str, Objective]:
+    objectives = dict(zip(PANELS, filter(None, PAPER), strict=True))
+    return objectives | {"panel-3": objectives["panel-3"].tuned(beta=values["3.beta"])}
+
+
+def paths(objective: Objective, values: dict[str, float]) -> tuple[Array, Array]:
+    """The whole path and the part travelled, each as a row of y₁ and a row of y₂."""
+    step = int(STEP.stops[int(values["step"])])
+    whole, travelled = cast(list[Lines], progress(objective, USUAL, step).marks[:2])
+    return whole.points.T.astype("f4"), travelled.points.T.astype("f4")
