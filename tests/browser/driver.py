@@ -53,11 +53,22 @@ class Driver:
         """Wait until no edit is pending and Plotly has drawn."""
         self.page.wait_for_function("() => document.body.dataset.state === 'rest'")
 
+    def follow(self, name):
+        """Follow a link to another page."""
+        with self.page.expect_navigation():
+            self.page.get_by_role("link", name=name, exact=True).click()
+        self.rest()
+
     def control(self, label):
         return self.page.locator("button").get_by_text(label, exact=True)
 
     def press(self, label):
         self.control(label).click()
+        self.rest()
+
+    def press_named(self, name):
+        """Press a button that shows only a sign."""
+        self.page.get_by_label(name, exact=True).click()
         self.rest()
 
     def type(self, key, text):
@@ -76,12 +87,12 @@ class Driver:
         self.thumb(key).hover()
         self.page.mouse.down()
 
-    def slide(self, key, value):
-        """Move a grabbed thumb, and wait for its frame."""
+    def slide(self, key, value, rung=None):
+        """Move a grabbed thumb, and wait for its frame. Uneven stops are found by their `rung`."""
         thumb = self.thumb(key)
         low, high = (float(thumb.get_attribute(f"aria-value{end}")) for end in ("min", "max"))
         track = self.page.locator(f'[data-slider="{key}"] .dash-slider-root').bounding_box()
-        across = track["width"] * (value - low) / (high - low)
+        across = track["width"] * ((value if rung is None else rung) - low) / (high - low)
         self.page.mouse.move(track["x"] + across, track["y"] + track["height"] / 2)
         expect(self.box(key)).to_have_value(f"{value:g}")
         self.page.wait_for_function("() => !document.body.classList.contains('behind')")
@@ -148,6 +159,20 @@ class Driver:
         )
         x, y, *z = (np.array(row.split(","), float) for row in [*arrays[:2], *arrays[2]])
         return x, y, np.array(z)
+
+    def path(self, plot):
+        """A descent's whole path, and the point that it has reached."""
+        whole, here = (self.trace(plot, uid=f"action{plot}-{i}")[:2] for i in (0, 4))
+        return np.transpose(whole), np.concatenate(here)
+
+    def memory(self):
+        """Bytes, nodes and listeners that outlive a garbage collection."""
+        devtools = self.page.context.new_cdp_session(self.page)
+        devtools.send("HeapProfiler.collectGarbage")
+        heap = devtools.send("Runtime.getHeapUsage")
+        counts = devtools.send("Memory.getDOMCounters")
+        held = heap["usedSize"] + heap["backingStorageSize"]
+        return held, counts["nodes"], counts["jsEventListeners"]
 
     def ranges(self, plot):
         return self.graph(plot).evaluate("({_fullLayout: l}) => [l.xaxis.range, l.yaxis.range]")

@@ -35,6 +35,15 @@ def gradient(key, y1, y2, **settings):
     return np.imag([value(y1 + h * 1j, y2, **settings), value(y1, y2 + h * 1j, **settings)]) / h
 
 
+def descended(key, steps, start=(-0.99, 0.99), rate=0.1, **settings):
+    """The outputs after so many steps of plain descent through the sigmoid."""
+    y = np.array(start)
+    for _ in range(steps):
+        signal = -gradient(key, *y, **settings) * (1 - y**2) / 2
+        y = np.tanh(np.arctanh(y) + rate * signal / 2)
+    return y
+
+
 def probe(atlas, name):
     """A probe's card: its value, gradient and error signal."""
     texts = atlas.slot(f"probe-{name}").locator("dd").all_inner_texts()
@@ -42,10 +51,14 @@ def probe(atlas, name):
     return value, slope, signal
 
 
-def assert_shows(atlas, key, **settings):
-    """Both plots hold this objective, point for point."""
-    x, y, z = atlas.trace("contour", type="contour")
+def assert_contours(atlas, plot, key, **settings):
+    x, y, z = atlas.trace(plot, type="contour")
     np.testing.assert_allclose(z, VALUE[key](*np.meshgrid(x, y), **settings), 1e-5, 1e-6)
+
+
+def assert_shows(atlas, key, **settings):
+    """Both of Explore's plots hold this objective, point for point."""
+    assert_contours(atlas, "contour", key, **settings)
     x, y, z = atlas.trace("field", type="heatmap")
     strength = np.hypot(*gradient(key, *np.meshgrid(x, y), **settings))
     np.testing.assert_allclose(z, strength, 1e-5, 1e-12)

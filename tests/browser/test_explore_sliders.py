@@ -146,8 +146,6 @@ def test_box_thumb_link_and_plot_agree_whatever_is_typed(atlas):
 
 
 def test_memory_levels_off_over_500_frames_and_50_changes_of_objective(atlas):
-    devtools = atlas.page.context.new_cdp_session(atlas.page)
-
     def use_and_measure():
         for label in ["TN", "CFM", "MSE", "Noise", "nCE"] * 2:
             atlas.control(label).dispatch_event("click")
@@ -158,11 +156,7 @@ def test_memory_levels_off_over_500_frames_and_50_changes_of_objective(atlas):
         for move in range(100):
             atlas.page.mouse.move(thumb["x"] + 20 * (move % 5), thumb["y"])
         atlas.release()
-        devtools.send("HeapProfiler.collectGarbage")
-        heap = devtools.send("Runtime.getHeapUsage")
-        counts = devtools.send("Memory.getDOMCounters")
-        held = heap["usedSize"] + heap["backingStorageSize"]
-        return held, counts["nodes"], counts["jsEventListeners"]
+        return atlas.memory()
 
     atlas.open()
     _, warm, *_, last = (use_and_measure() for _ in range(5))

@@ -7,7 +7,6 @@ import pytest
 from playwright.sync_api import expect
 
 from layouts.figures.frame import output_plane
-from layouts.figures.layer import compose
 from layouts.figures.surfaces import contours, gradient_field
 from objectives import CATALOG
 from objectives.squared import MeanSquaredError
@@ -38,7 +37,7 @@ def test_contours_have_labels_a_colour_bar_landmarks_and_hover_values(atlas):
     graph = atlas.graph("contour")
     expect(graph.locator(".colorbar")).to_be_visible()
     expect(graph.locator('[class*="traceground"] text').first).to_be_visible()
-    expect(graph.locator(".annotation")).to_contain_text(["hit", "miss", "target"])
+    expect(graph.locator('[class*="traceframe"] text')).to_have_text(["hit", "miss", "target"])
     atlas.page.mouse.move(*atlas.pixel("contour", (0.5, 0.2)))
     expect(graph.locator(".hovertext")).to_contain_text("E = 1.69")
     expect(graph.locator(".modebar-btn").first).to_be_attached()
@@ -144,7 +143,7 @@ def test_a_constant_surface_draws(atlas):
     """No control leads to one, so the figures go straight to the page's Plotly."""
     atlas.open()
     for layer in (contours(Flat()), contours(Flat(), logarithmic=True), gradient_field(Flat())):
-        figure = compose(output_plane(1, "E"), layer)
+        figure = output_plane(1, "E").figure(layer)
         atlas.graph("contour").evaluate(
             "async (graph, figure) => void (await Plotly.newPlot(graph, figure))", figure
         )
