@@ -125,6 +125,8 @@ class Visit:
                 "value => camera.shows(value) && camera.settled()", arg=value, timeout=PATIENCE_MS
             )
         except TooSlow:
+            seen = await self.page.evaluate("[camera.frames.at(-1).values, camera.settled()]")
+            print(f"gave up on {value} at {self.page.url}; shown, settled: {seen}", file=sys.stderr)
             return math.inf
         since = "type => camera.frames.at(-1).time - camera.inputs[type]"
         return max(0.0, float(await self.page.evaluate(since, input_type)))
