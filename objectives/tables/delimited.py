@@ -1,0 +1,51 @@
+"""CSV and TSV files as a grid."""
+
+import csv
+import io
+from collections import Counter
+from itertools import islice
+
+from charset_normalizer import from_bytes
+
+from objectives.tables.grid import Grid, Row
+from objectives.tables.limits import MOST_COLUMNS, MOST_ROWS, TOO_LARGE, TableError
+
+# A table of numbers has too few letters to tell one 8-bit code page from another.
+ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+# A tie goes to the earlier one, so the commas in "1,5;2,5" are decimal commas.
+DELIMITERS = "\t;|,"
+
+
+def read_delimited(content: bytes) -> Grid:
+    decoded = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
+    if decoded is None or "\0" in (text := str(decoded)):
+        raise TableError("The file is not a table in a known format; save it as CSV UTF-8 or xlsx.")
+    delimiter = max(DELIMITERS, key=lambda candidate: _evenness(text[:60_000], candidate))
+    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    rows, line = [], 1
+    try:
+        for cells in reader:
+            # Generous, since titles and empty rows and columns have yet to be dropped.
+            if len(rows) > 3 * MOST_ROWS or len(cells) > 2 * MOST_COLUMNS:
+                raise TableError(TOO_LARGE)
+            if reader.line_num > line and any(_swallowed_rows(c, delimiter, cells) for c in cells):
+                raise csv.Error
+            rows.append(Row(line, list(map(str.strip, cells))))
+            line = reader.line_num + 1
+    except csv.Error as error:
+        raise TableError(
+            f"Line {line} has a cell that runs on and on; close or remove its quotation mark."
+        ) from error
+    return Grid(rows, delimiter)
+
+
+def _evenness(sample: str, delimiter: str) -> int:
+    """How many of the first rows this delimiter cuts into the same number of cells."""
+    reader = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter, skipinitialspace=True)
+    widths = Counter(len(cells) for cells in islice(reader, 200) if len(cells) > 1)
+    return max(widths.values(), default=0)
+
+
+def _swallowed_rows(cell: str, delimiter: str, row: list[str]) -> bool:
+    """Whether a cell holds whole rows, as it does after a quotation mark that is never closed."""
+    return any(line.count(delimiter) >= max(len(row) - 1, 1) for line in cell.splitlines()[1:])

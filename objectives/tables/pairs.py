@@ -1,0 +1,47 @@
+"""A table as points to fit a curve to."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from objectives.base import Array
+from objectives.tables.categories import categories
+from objectives.tables.limits import TableError
+from objectives.tables.table import Table
+from objectives.tables.wording import left_out, quoted
+
+
+@dataclass(frozen=True, eq=False)
+class Paired:
+    x: Array
+    y: Array
+    class_names: tuple[str, ...]  # What y = 0 and y = 1 stand for, or () for a measurement.
+    notes: tuple[str, ...]
+
+
+def paired(table: Table, x: int, y: int) -> Paired:
+    """The complete rows of two columns. A y with just two values becomes 0 or 1."""
+    across, up = table.column(x), table.column(y)
+    if across.values is None:
+        raise TableError(f"Column {quoted(across.name)} holds text; choose numbers for x.")
+    codes, names = categories(up)
+    complete = (codes >= 0) & ~np.isnan(across.values)
+    inputs, codes = across.values[complete], codes[complete]
+    if len(np.unique(inputs)) < 2:
+        raise TableError(
+            f"Column {quoted(across.name)} has fewer than two different values in the complete "
+            "rows; choose an x that varies."
+        )
+    notes = tuple(left_out(table.rows - len(inputs), "row", " with a missing value"))
+    found, counts = np.unique(codes, return_counts=True)
+    if len(found) == 2:
+        zero, one = found
+        if counts[0] < counts[1] and (names[zero], names[one]) != ("0", "1"):
+            zero, one = one, zero
+        return Paired(inputs, (codes == one).astype(np.float64), (names[zero], names[one]), notes)
+    if up.values is None:
+        raise TableError(
+            f"Column {quoted(up.name)} holds text that is not two classes; "
+            "choose numbers for y, or use Train."
+        )
+    return Paired(inputs, up.values[complete], (), notes)
