@@ -2,6 +2,9 @@
 
 import os
 
+# The matrices are small, and the workers already fill the cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
 bind = f"{os.environ.get('HOST') or '127.0.0.1'}:{os.environ.get('PORT') or 8050}"
 workers = min(os.cpu_count() or 1, 4)
 # A browser's idle connections would each block a plain worker.

@@ -10,6 +10,7 @@ addEventListener("click", (event) => {
 addEventListener("change", (event) => {
   const box = event.target.closest("[data-box]");
   if (box) session.edit(box.dataset.box, event.target.value);
+  if (event.target.dataset.select) session.edit(event.target.dataset.select, event.target.value);
 });
 
 // The arrow keys step a slider from its box, as they would in a number box.

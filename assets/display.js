@@ -26,7 +26,7 @@ const display = {
         all("[data-slider]").every((slider) => slider.querySelector("[role=slider]"));
       if (!ready) return requestAnimationFrame(check);
       this.view = view;
-      if (!session.edits.length) {
+      if (!session.edits.some((edit) => edit.key in view.sliders)) {
         this.ahead = {};
         for (const plot of all(".stale")) plot.classList.remove("stale");
       }
@@ -102,6 +102,7 @@ const display = {
       const thumb = track.querySelector("[role=slider]");
       if (thumb) Object.assign(thumb, { ariaLabel: slider.label, ariaValueText: values[key] });
     }
+    for (const list of all("[data-select]")) list.value = values[list.dataset.select];
     for (const button of all(".option")) {
       button.ariaPressed = values[button.dataset.key] === button.dataset.value;
     }

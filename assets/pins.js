@@ -10,7 +10,10 @@ const pins = {
     const corner = graph.getBoundingClientRect();
     const pixels = [event.clientX - corner.left - xaxis._offset, event.clientY - corner.top - yaxis._offset];
     const held = [xaxis, yaxis].map((axis, i) => Math.max(0, Math.min(axis._length, pixels[i])));
-    const point = [xaxis.p2l(held[0]), yaxis.p2l(held[1])].map((value) => value.toFixed(3));
+    const point = [xaxis, yaxis].map((axis, i) => {
+      const [low, high] = graph._fullLayout.meta["xy"[i]];
+      return axis.p2l(held[i]).toFixed(Math.max(0, 3 - Math.floor(Math.log10(high - low))));
+    });
     return { pixels, point: point.join(" "), inside: String(held) === String(pixels) };
   },
 

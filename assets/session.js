@@ -21,17 +21,20 @@ const session = {
     this.sentAt = performance.now();
     const path = location.pathname.slice(this.root.length);
     const data = { path, query: location.search, edits: [...this.edits], at: this.sentAt };
+    data.table = upload.needed(this.view, this.edits);
     dash_clientside.set_props("request", { data });
   },
 
   receive(view) {
     this.view = view;
+    upload.settle(view, this.edits);
     this.edits = this.edits.filter((edit) => edit.number > view.number);
     this.report("");
     document.title = view.title;
     history.replaceState(null, "", this.root + view.page + (view.query && `?${view.query}`));
     sweeps.fetchAhead();
     display.adopt(view);
+    if (view.next_edit && !this.edits.length) this.edit(...view.next_edit, {});
   },
 
   // Dash keeps quiet about a request that fails, so watch for one that ended unanswered.
@@ -60,6 +63,7 @@ window.dash_clientside = {
   ...window.dash_clientside,
   atlas: {
     viewArrived: (view) => void (view ? session.receive(view) : session.send()),
+    fileChosen: (contents) => void upload.offer(contents),
     sliderMoved: () => void hand.releaseSoon(),
   },
 };

@@ -7,13 +7,13 @@ const sweeps = {
   fetchAhead(mover) {
     const { view, edits } = session;
     const settings = Object.assign({}, view.values, ...edits.map((edit) => edit.preview));
-    for (const slider of Object.keys(view.sliders)) {
+    for (const slider of view.swept.filter((key) => key in view.sliders)) {
       const { [slider]: _, ...values } = settings;
-      const wanted = JSON.stringify(values);
+      const wanted = JSON.stringify([values, view.table_digest]);
       const sweep = (this.held[slider] ??= { tracks: {} });
       if (sweep.wanted === wanted) continue;
       sweep.controller?.abort();
-      const request = { page: view.page, slider, values };
+      const request = { page: view.page, slider, values, table: upload.needed(view, []) };
       Object.assign(sweep, { wanted, request, usable: sweep.usable && slider === mover });
     }
     this.proceed();

@@ -9,7 +9,7 @@ from typing import Any
 from dash import dcc, html
 
 from layouts.fields import Choice, Number, Switch, Text
-from layouts.figures.frame import CHART, Margin
+from layouts.figures.frame import Margin
 
 GRAPH_CONFIG: Any = {
     "showSendToCloud": False,
@@ -48,8 +48,9 @@ def plot(name: str, *, click: bool = False) -> html.Div:
 
 def plot_style(margin: Margin) -> dict[str, str]:
     """The margins, from which CSS works out a plot's height."""
-    sides = {f"--margin-{side}": f"{pixels}px" for side, pixels in margin._asdict().items()}
-    return sides | {"--shape": "0.5" if margin == CHART else "1"}
+    *sides, shape = margin
+    names = ("--margin-left", "--margin-right", "--margin-top", "--margin-bottom")
+    return {"--shape": str(shape)} | {n: f"{px}px" for n, px in zip(names, sides, strict=True)}
 
 
 def view(
@@ -69,8 +70,10 @@ def workspace(side: list[Any], main: Any, below: list[Any], class_name: str = ""
     )
 
 
-def fold(summary: str, *children: Any) -> html.Details:
-    return html.Details([html.Summary(summary), html.Div(list(children), className="stack")])
+def fold(summary: str, *children: Any, open: bool = False) -> html.Details:
+    return html.Details(
+        [html.Summary(summary), html.Div(list(children), className="stack")], open=open
+    )
 
 
 def text_box(field: Text) -> html.Label:
@@ -153,6 +156,15 @@ def chips(heading: str, buttons: list[html.Button]) -> html.Div:
 def choice(field: Choice) -> html.Div:
     """All the options side by side."""
     return group(field.label, (option(field, value) for value in field.options), "choice")
+
+
+def select(field: Choice, *, named: bool = True) -> html.Label:
+    """A list to pick from, for more options than fit side by side."""
+    options = [html.Option(shown, value=value) for value, shown in field.options.items()]
+    name = html.Span(field.label, className="name" if named else "unseen")
+    return html.Label(
+        [name, html.Select(options, **attributes(data_select=field.key))], className="select"
+    )
 
 
 def switch(field: Switch) -> html.Button:

@@ -50,11 +50,15 @@ def _html(node: Any, moment: Moment) -> Markup:
         return Markup('<div class="dash-input-container"><input value="{}"></div>').format(
             props["value"]
         )
+    if isinstance(node, dcc.Upload):
+        return _html(props["children"], moment)
     if isinstance(node, dcc.Slider):
         return Markup('<div class="dash-slider-root waiting"></div>')
 
     chosen = moment.link.texts.get(props.get("data-key"))
-    kept = {name: props.get(name) for name in ("open", "aria-current", "data-slot")} | {
+    kept = {
+        name: props.get(name) for name in ("open", "aria-current", "data-slot", "data-value")
+    } | {
         "class": props.get("className"),
         "style": "; ".join(map(": ".join, props.get("style", {}).items())),
         "aria-pressed": chosen is not None and chosen == props["data-value"] and "true",

@@ -67,15 +67,15 @@ class Lineup:
             )
         return controls.fold("Add a panel", *groups)
 
-    def _add(self, texts: Texts, key: str) -> Texts:
+    def _add(self, link: Link, key: str) -> Texts:
         # The parameters are restated because presets end with the default list.
-        return {self.key: f"{texts[self.key]},{key}", **_numbered(texts)}
+        return {self.key: f"{link.texts[self.key]},{key}", **_numbered(link.texts)}
 
-    def _remove(self, texts: Texts, number: str) -> Texts:
-        keys, gone = texts[self.key].split(","), int(number)
+    def _remove(self, link: Link, number: str) -> Texts:
+        keys, gone = link.texts[self.key].split(","), int(number)
         kept = [i for i in range(1, len(keys) + 1) if i != gone]
         changes = {self.key: ",".join(keys[i - 1] for i in kept)}
-        for key, text in _numbered(texts).items():
+        for key, text in _numbered(link.texts).items():
             old, name = key.split(".")
             if int(old) in kept:
                 changes[f"{kept.index(int(old)) + 1}.{name}"] = text

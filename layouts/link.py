@@ -10,12 +10,17 @@ from dash import get_relative_path
 
 from layouts.fields import Field, T
 from objectives.formula.parser import GREEK
+from objectives.tables import Table
 
 Texts = Mapping[str, str]
 
 _GREEK = {symbol: name for name, symbol in GREEK.items()}
 _PUNCTUATION = re.compile(r"(%22|%27|%3E|%20|%E2%80%9D|[.,;:!?)\]>\"'\s])$")
-_TRACKING = re.compile(r"utm_.*|.*clid|mc_.id|igshid|ref|si|_gl")
+_TRACKING = re.compile(r"utm_.*|.*clid|mc_.id|igshid|ref|si|_.*")
+
+
+class RefusalError(Exception):
+    """Settings that are usable one by one but not together. The edit that led to them is undone."""
 
 
 @dataclass
@@ -25,11 +30,14 @@ class Link:
     given: the text for each key. It may hold keys that the page has no use for at present.
     fresh: the keys that the user has just set, and so should hear about if they are unusable.
     previous: what to fall back on before the default.
+    table: the user's own, if the browser has sent it. Keys that start with _ tell of it, or of work
+        in progress, and stay out of the query.
     """
 
     given: Texts
     fresh: Collection[str] = ()
     previous: Texts = field(default_factory=dict)
+    table: Table | None = None
     fields: dict[str, Field[Any]] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
@@ -68,7 +76,7 @@ class Link:
     @property
     def query(self) -> str:
         """The shortest query that reproduces the settings."""
-        return _encoded(self.chosen)
+        return _encoded({k: text for k, text in self.chosen.items() if not k.startswith("_")})
 
     def report_unused(self) -> None:
         """Call once the page has taken all it wants."""

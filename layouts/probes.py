@@ -43,10 +43,10 @@ PLACE = Choice("place", "What a click on a plot moves", "a", {"a": "A", "b": "B"
 PLACE_OR_START = replace(PLACE, default="start", options={**PLACE.options, "start": "Start"})
 
 
-def place_pin(texts: Texts, argument: str) -> Texts:
+def place_pin(link: Link, argument: str) -> Texts:
     """The action for "y1 y2 pin". With no pin named, the chosen one moves."""
     y1, y2, *named = argument.split()
-    pin = named[0] if named else texts.get("place", "start")
+    pin = named[0] if named else link.texts.get("place", "start")
     if pin == "start":  # An output of exactly ±1 could never move.
         y1, y2 = (str(min(max(float(y), -0.999), 0.999)) for y in (y1, y2))
     return {f"{pin}1": y1, f"{pin}2": y2}

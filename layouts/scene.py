@@ -5,7 +5,7 @@ compare equal when their arguments do, so comparing two scenes tells what must b
 both after an edit and along a slider.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, ParamSpec, TypeVar
@@ -64,6 +64,8 @@ class Scene:
     regions: Dash components, which hold the other places. The outermost is called "page".
     texts: read-outs. A plain string is escaped; Markup is not.
     runs: the descents that it shows, which a sweep works out for all its stops at once.
+    swept: the only sliders cheap enough to draw ahead, if not all are. The rest act on release.
+    next_edit: the key and value that the browser should send next, to carry on a long job.
     """
 
     title: str
@@ -71,6 +73,8 @@ class Scene:
     plots: Mapping[str, Plot] = field(default_factory=dict)
     texts: Mapping[str, Part[str]] = field(default_factory=dict)
     runs: Sequence[Run] = ()
+    swept: Collection[str] | None = None
+    next_edit: tuple[str, str] | None = None
 
     @cached_property
     def live_parts(self) -> dict[str, Part[Any]]:
@@ -84,7 +88,7 @@ class Scene:
 
 
 # From the settings in use and the control's argument, to the settings that change.
-Action = Callable[[Texts, str], Texts]
+Action = Callable[[Link, str], Texts]
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """The HTTP side: routes beside Dash's own, compression and limits."""
 
+import math
 from contextlib import suppress
 from pathlib import Path
 from threading import Lock
@@ -10,21 +11,26 @@ from dash import Dash
 from dash.fingerprint import build_fingerprint
 from flask_compress import Compress
 
+from layouts.cache import privately
 from layouts.first_sight import first_sight
 from layouts.sweep import SweepRequest, UnfinishedError, sweep
+from objectives.tables import MOST_BYTES
 
 # Dash would fetch plotly.js late, and from an address that browsers may not cache.
 PLOTLY_JS = "_dash-component-suites/plotly/" + build_fingerprint(
     "package_data/plotly.min.js", plotly.__version__, 0
 )
-_SWEEPING = Lock()
+_SWEEPING, _OWN_TABLES = Lock(), Lock()
 
 
 def equip(app: Dash) -> None:
     server: flask.Flask = app.server
     prefix = app.config.routes_pathname_prefix
     app.config.external_scripts.append(app.get_relative_path(f"/{PLOTLY_JS}"))
-    server.config.update(MAX_CONTENT_LENGTH=1_000_000, COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=3)
+    # A request may carry the table in use and a new one, each a third larger in base 64.
+    server.config.update(
+        MAX_CONTENT_LENGTH=3 * MOST_BYTES, COMPRESS_ALGORITHM="gzip", COMPRESS_LEVEL=3
+    )
     Compress(server)
 
     @server.after_request
@@ -54,12 +60,14 @@ def equip(app: Dash) -> None:
         request = SweepRequest.model_validate_json(flask.request.get_data())
         # Sweeps take short turns, one at a time. So they never crowd out a view, and little is
         # spent on one that its browser has stopped asking for.
-        if _SWEEPING.acquire(timeout=0.5):
+        # Nothing of a user's table is cached, so its sweep must be done in one go, in its own lane.
+        lane, seconds = (_OWN_TABLES, math.inf) if request.table else (_SWEEPING, 0.6)
+        if lane.acquire(timeout=0.5):
             try:
-                with suppress(UnfinishedError):
-                    return flask.jsonify(sweep(request, seconds=0.6))
+                with suppress(UnfinishedError), privately(bool(request.table)):
+                    return flask.jsonify(sweep(request, seconds))
             finally:
-                _SWEEPING.release()
+                lane.release()
         return flask.Response("Not ready yet; ask again.", 202, mimetype="text/plain")
 
     @server.errorhandler(ValueError)

@@ -5,19 +5,20 @@ The browser holds the state, in the `view` that it was last sent, so any worker 
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import lru_cache
 from typing import Any
 
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, html, no_update
 from pydantic import BaseModel
 
-from layouts import controls, shell
+from layouts import controls, shell, upload
+from layouts.cache import privately, remembered
 from layouts.fields import Number
 from layouts.figures.layer import Figure
-from layouts.link import Link, open_link
+from layouts.link import Link, RefusalError, open_link
 from layouts.pages import PAGES
 from layouts.scene import Page, Plot, Scene
 from layouts.sweep import markup
+from objectives.tables import TableError
 
 NOTHING = Scene("", {})
 
@@ -34,6 +35,7 @@ class Request(BaseModel):
     path: str
     query: str
     edits: list[Edit]
+    table: str | None = None
 
 
 class Shown(BaseModel):
@@ -63,10 +65,21 @@ class Moment:
         return dormant | link.chosen
 
     def edited(self, edit: Edit) -> "Moment":
-        action = self.page.actions.get(edit.key)
-        changes = action(self.link.texts, edit.value) if action else {edit.key: edit.value}
-        before = self.remembered
-        return Moment(self.page, Link({**before, **changes}, changes.keys(), before))
+        before, table = self.remembered, self.link.table
+        try:
+            if edit.key == upload.KEY:
+                table, changes = upload.decoded(edit.value), {"data": upload.KEY}
+                before = {key: text for key, text in before.items() if not key.startswith("_")}
+            elif action := self.page.actions.get(edit.key):
+                changes = dict(action(self.link, edit.value))
+            else:
+                changes = {edit.key: edit.value}
+            return Moment(self.page, Link(before | changes, changes.keys(), before, table))
+        except (RefusalError, TableError) as refusal:
+            kept = Link(
+                self.remembered, (), self.remembered, self.link.table, notices=[str(refusal)]
+            )
+            return Moment(self.page, kept)
 
 
 def opened(path: str, query: str) -> Moment:
@@ -85,18 +98,21 @@ def respond(
     if shown is None:
         now, before, number = opened(request.path, request.query), NOTHING, 0
     else:
-        now = Moment(PAGES[shown.page], Link(shown.remembered, previous=shown.remembered))
+        table = upload.decoded(request.table) if request.table else None
+        now = Moment(PAGES[shown.page], Link(shown.remembered, (), shown.remembered, table))
         before, number = now.scene, shown.number
-    notices = list(now.link.notices)
+    notices, table_edit = list(now.link.notices), None
     for edit in request.edits:
         if edit.number > number:
-            now, number = now.edited(edit), edit.number
+            held, now, number = now.link.table, now.edited(edit), edit.number
+            table_edit = table_edit if now.link.table is held else number
             notices += now.link.notices
 
     painter = Painter(now, before, number)
     children = [painter.region(name) for name in regions]
     figures = [painter.plot(name) for name in plots]
-    return _view(now, number, notices, painter.plots_drawn), children, figures
+    view = _view(now, number, notices, painter.plots_drawn) | {"table_edit": table_edit}
+    return view, children, figures
 
 
 @dataclass
@@ -158,7 +174,7 @@ class Painter:
         return children
 
 
-@lru_cache(maxsize=128)
+@remembered(96)
 def _figure(plot: Plot, name: str) -> Figure:
     return plot.figure(name)
 
@@ -187,6 +203,9 @@ def _view(now: Moment, number: int, notices: list[str], drawn: list[str]) -> dic
         "values": now.link.texts,
         "sliders": _sliders(now.link),
         "texts": {name: markup(text) for name, text in now.scene.texts.items()},
+        "swept": [k for k in now.link.fields if now.scene.swept is None or k in now.scene.swept],
+        "table_digest": repr(now.link.table) if now.link.texts.get("data") == upload.KEY else None,
+        "next_edit": now.scene.next_edit,
         "drawn": drawn,
         "notices": notices,
     }
@@ -208,14 +227,16 @@ def register(app: Dash) -> None:
         before = Shown.model_validate(shown) if shown else None
         regions = [output["id"]["region"] for output in ctx.outputs_list[1]]
         plots = [output["id"]["plot"] for output in ctx.outputs_list[2]]
+        private = bool(asked.table) or any(edit.key == upload.KEY for edit in asked.edits)
         try:
-            return respond(asked, before, regions, plots)
+            with privately(private):
+                return respond(asked, before, regions, plots)
         except Exception:
             # The browser repeats an edit until it is answered, so even a fault needs an answer.
             app.logger.exception("Could not draw a view")
-            view, *rest = respond(
-                Request(path=asked.path, query="", edits=[]), before, regions, plots
-            )
+            unedited = asked.model_copy(update={"query": "", "edits": []})
+            with privately(private):
+                view, *rest = respond(unedited, before, regions, plots)
             view["number"] = max([view["number"], *(edit.number for edit in asked.edits)])
             view["notices"] = ["That could not be drawn, so it has been undone."]
             return view, *rest
@@ -223,4 +244,9 @@ def register(app: Dash) -> None:
     app.clientside_callback(ClientsideFunction("atlas", "viewArrived"), Input("view", "data"))
     app.clientside_callback(
         ClientsideFunction("atlas", "sliderMoved"), Input({"slider": ALL}, "value")
+    )
+    app.clientside_callback(
+        ClientsideFunction("atlas", "fileChosen"),
+        Input({"upload": ALL}, "contents"),
+        prevent_initial_call=True,
     )

@@ -4,13 +4,13 @@ import hashlib
 import math
 import time
 from collections.abc import Iterable, Iterator
-from threading import Condition
 from typing import Any, TypeVar
 
-from cachetools import LRUCache, cached
 from markupsafe import escape
 from pydantic import BaseModel
 
+from layouts import upload
+from layouts.cache import remembered
 from layouts.descent import trails
 from layouts.fields import Number
 from layouts.figures.layer import Layer
@@ -27,6 +27,7 @@ class SweepRequest(BaseModel):
     values: dict[str, str]
     # Stamps of the tracks that the browser already holds.
     known: list[str] = []
+    table: str | None = None
 
 
 class UnfinishedError(Exception):
@@ -40,13 +41,14 @@ def sweep(request: SweepRequest, seconds: float = math.inf) -> dict[str, Any]:
     `stale` names the plots that cannot follow, and are redrawn only on release.
     """
     page, key = PAGES[request.page], request.slider
-    start = Link(request.values)
-    page.scene(start)
+    table = upload.decoded(request.table) if request.table else None
+    start = Link(request.values, table=table)
+    swept = page.scene(start).swept
     field = start.fields[key]
-    if not isinstance(field, Number) or not field.step:
-        raise ValueError(f"{key} is not a slider")
+    if not isinstance(field, Number) or not field.step or not (swept is None or key in swept):
+        raise ValueError(f"{key} is not a slider that is drawn ahead")
 
-    links = [Link(request.values | {key: stop}, fresh=[key]) for stop in field.stops]
+    links = [Link(request.values | {key: stop}, fresh=[key], table=table) for stop in field.stops]
     scenes = [page.scene(link) for link in links]
     deadline = time.monotonic() + seconds
     for runs in _until(deadline, zip(*(scene.runs for scene in scenes), strict=True)):
@@ -77,10 +79,7 @@ def _until(deadline: float, items: Iterable[T]) -> Iterator[T]:
         yield item
 
 
-# With the condition, a class that asks for the same picture at once waits for one drawing of it.
-@cached(
-    LRUCache(maxsize=30_000_000, getsizeof=lambda text: len(text) + 1000), condition=Condition()
-)
+@remembered(20_000_000, size=lambda text: len(text) + 1000)
 def markup(part: Part[Any]) -> str:
     """A layer or a text, as the HTML that the browser swaps in."""
     drawn = part()

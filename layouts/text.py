@@ -1,6 +1,7 @@
 """Numbers, formulas and tables as a reader sees them."""
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import SupportsFloat
 
@@ -36,6 +37,7 @@ def pair(xs: Iterable[float], digits: int = 4) -> str:
 
 def typeset(latex: str) -> Markup:
     r"""MathML, which browsers set themselves. A `\\` marks where the line may break."""
+    latex = re.sub(r"\\ln(?= \w)", r"\\,\\ln\\,", latex)  # MathML leaves no space by itself.
     pieces = (convert(rf"\displaystyle {piece}") for piece in latex.split(r"\\"))
     return Markup(" ".join(pieces))
 

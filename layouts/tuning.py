@@ -89,9 +89,9 @@ def link_texts(objective: Objective) -> Texts:
     return texts
 
 
-def draw_again(texts: Texts, key: str) -> Texts:
+def draw_again(link: Link, key: str) -> Texts:
     """The action that moves a seed on."""
-    return {key: str((int(texts[key]) + 1) % 2**32)} if key in texts else {}
+    return {key: str((int(link.texts[key]) + 1) % 2**32)} if key in link.texts else {}
 
 
 def picker() -> html.Div:

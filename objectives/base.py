@@ -18,6 +18,7 @@ from objectives.parameter import Parameter
 
 # numpy's own annotations give Any for most arithmetic, and a sum over all axes is a scalar.
 Array = NDArray[np.float64] | Any
+Indices = NDArray[np.intp]
 
 
 def sigmoid_slope(y: Array) -> Array:
@@ -89,7 +90,7 @@ class Objective(ABC):
         """This objective with its default parameters."""
         return self.tuned(**{name: p.default for name, p in self.parameters.items()})
 
-    # Learning, whether by one sample's descent or by a network, asks for these four.
+    # Learning, whether by one sample's descent or by a network, asks for these.
 
     def push(self, y: Array, t: Array) -> Array:
         """`error_signal` without the checks, for a loop that made y and t itself."""
@@ -98,6 +99,10 @@ class Objective(ABC):
     def noise(self, outputs: int, draws: int = 1) -> Array:
         """What is added to the targets at successive steps, shape (draws, outputs)."""
         return np.zeros((draws, outputs))
+
+    def jitter(self) -> Callable[[Array], Array]:
+        """A function that adds the next of those draws to each of some targets."""
+        return lambda t: t
 
     @property
     def averaged(self) -> "Objective":

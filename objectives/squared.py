@@ -1,5 +1,6 @@
 """Objectives built on the squared distance from the target."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import lru_cache
 
@@ -62,6 +63,10 @@ class AdditiveNoise(Objective):
     def noise(self, outputs: int, draws: int = 1) -> Array:
         """The seed's first draws. The four methods use the first of them."""
         return self.sigma * _standard_normal(self.seed, draws, outputs)
+
+    def jitter(self) -> Callable[[Array], Array]:
+        draw = np.random.RandomState(self.seed).standard_normal
+        return lambda t: t + self.sigma * draw(t.shape)
 
     @property
     def averaged(self) -> Objective:

@@ -25,7 +25,7 @@ def error_signals(entries: Sequence[Entry], *, equalised: bool = False) -> Layer
     curves = [_signals(objective, equalised) for objective, _, _ in entries]
     ticks = round_ticks(np.array([0, *(y for curve in curves for y in curve[:, 1])]))
     extent = Extent(y=(ticks[0], ticks[-1] + (ticks[-1] - ticks[0]) / 50))
-    return Layer([grid_lines(ticks, extent), *_drawn(entries, curves)], extent, ticks)
+    return Layer([grid_lines(ticks, extent), *named_curves(entries, curves)], extent, ticks)
 
 
 def optimal_outputs(entries: Sequence[Entry]) -> Layer:
@@ -34,16 +34,18 @@ def optimal_outputs(entries: Sequence[Entry]) -> Layer:
     probabilities = Lines(np.array([(0, -1), (1, 1)]), GUIDE, width=12)
     curves = [_optima(objective) for objective, _, _ in entries]
     guides = [grid_lines((-1, -0.5, 0, 0.5, 1), extent), probabilities]
-    return Layer([*guides, *_drawn(entries, curves)], extent)
+    return Layer([*guides, *named_curves(entries, curves)], extent)
 
 
 def grid_lines(heights: Sequence[float], extent: Extent) -> Lines:
     return Lines(joined([np.array([(x, y) for x in extent.x]) for y in heights]), GUIDE, width=1)
 
 
-def _drawn(entries: Sequence[Entry], curves: Sequence[Array]) -> list[Mark]:
+def named_curves(
+    entries: Sequence[Entry], curves: Sequence[Array], width: float = 2.2
+) -> list[Mark]:
     return [
-        Lines(curve, pen.colour, 2.2, pen.dash, name)
+        Lines(curve, pen.colour, width, pen.dash, name)
         for (_, name, pen), curve in zip(entries, curves, strict=True)
     ]
 

@@ -17,17 +17,20 @@ Point = tuple[float, float]
 
 
 class Margin(NamedTuple):
-    """Pixels around the axes."""
+    """Pixels around the axes, and the height of what they enclose as a share of its width."""
 
     left: int
     right: int
     top: int
     bottom: int
+    shape: float = 1
 
 
 WITH_BAR = Margin(42, 76, 24, 38)
 COMPACT = Margin(30, 10, 10, 30)
-CHART = Margin(54, 14, 12, 40)
+CHART = Margin(54, 14, 12, 40, shape=0.5)
+TALL = CHART._replace(shape=0.66)
+SQUARISH = CHART._replace(shape=1.1)
 
 
 @dataclass(frozen=True)
@@ -41,7 +44,7 @@ class Axis:
             "title": {"text": escape(self.title, quote=False), "standoff": 2, "font": {"size": 12}},
             "range": list(self.range),
             "tickvals": list(self.ticks),
-            "ticktext": [number(tick) for tick in self.ticks],
+            "ticktext": [number(tick, 10) for tick in self.ticks],
             "tickangle": 0,
             "ticks": "outside",
             "ticklen": 3,
@@ -78,7 +81,7 @@ class Frame:
         layout = plain_layout() | {
             "xaxis": x,
             "yaxis": y | ({"scaleanchor": "x"} if self.square else {}),
-            "margin": dict(zip("lrtb", self.margin, strict=True), autoexpand=False),
+            "margin": dict(zip("lrtb", self.margin, strict=False), autoexpand=False),
             "annotations": [{"text": self.heading, **corner, **offset}] if self.heading else [],
             # The browser places its layers by this, since zooming changes the axes' own ranges.
             "meta": {"x": x["range"], "y": y["range"]},
@@ -92,7 +95,7 @@ class Frame:
         extent = Extent(self.x.range, self.y.range)
         across = extent.fractions([(tick, 0) for tick in self.x.ticks])[:, 0]
         below = "".join(
-            f'<text x="{x:.2%}" y="100%" dy="1.5em" text-anchor="middle">{number(tick)}</text>'
+            f'<text x="{x:.2%}" y="100%" dy="1.5em" text-anchor="middle">{number(tick, 10)}</text>'
             for x, tick in zip(across, self.x.ticks, strict=True)
         )
         beside = y_tick_labels(self.y.ticks, extent) if with_y_ticks else ""

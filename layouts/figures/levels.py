@@ -84,12 +84,12 @@ def log_levels(sample: Array, values: Array, least_ratio: float = 10) -> Levels:
     return Levels(edges, True, bool((values < edges[0]).any()), bool((values > edges[-1]).any()))
 
 
-def round_ticks(values: Array) -> tuple[float, ...]:
-    """About five round numbers that span `values`."""
+def round_ticks(values: Array, most: int = 6) -> tuple[float, ...]:
+    """Round numbers that span `values`, in about `most` steps or fewer."""
     low, high = _quantiles(values, 0, 1)
     if high - low <= 1e-9 * abs(high):
         high = low + max(abs(low), 1)
-    return tuple(_multiples(_round_step((high - low) / 6), low, high).tolist())
+    return tuple(_multiples(_round_step((high - low) / most), low, high).tolist())
 
 
 def _quantiles(values: Array, *shares: float) -> list[float]:

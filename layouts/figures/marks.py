@@ -99,18 +99,21 @@ class Dots(Mark):
     points: Array
     colour: str = INK
     size: float = 6
+    rim: str | None = None
 
     def traces(self) -> list[Trace]:
-        marker = {"color": self.colour, "size": self.size, "line": {"width": 0}}
+        rim = {"color": self.rim, "width": 1} if self.rim else {"width": 0}
+        marker = {"color": self.colour, "size": self.size, "line": rim}
         return [scatter(self.points, mode="markers", marker=marker, cliponaxis=False)]
 
     def shapes(self, extent: Extent) -> str:
         # A line of no length with round ends stays round however the plot is stretched.
         points = np.reshape(self.points, (-1, 2))
-        strokes = np.stack([points, points, points * np.nan], axis=1).reshape(-1, 2)
-        return (
-            f'<path stroke="{self.colour}" stroke-width="{self.size}" stroke-linecap="round" '
-            f'd="{path_data(strokes, extent)}"/>'
+        data = path_data(np.stack([points, points, points * np.nan], axis=1).reshape(-1, 2), extent)
+        discs = [(self.rim, self.size + 1), (self.colour, self.size - 1)]
+        return "".join(
+            f'<path stroke="{colour}" stroke-width="{size}" stroke-linecap="round" d="{data}"/>'
+            for colour, size in (discs if self.rim else [(self.colour, self.size)])
         )
 
 
@@ -173,6 +176,23 @@ class Pin(Mark):
         x, y = (f"{share:.2%}" for share in extent.fractions(self.point))
         disc = f'<circle cx="{x}" cy="{y}" r="9.5" fill="{INK}" stroke="white" stroke-width="1.5"/>'
         return f'{disc}<text class="letter" x="{x}" y="{y}" dy=".3em">{self.name[0]}</text>'
+
+
+@dataclass(frozen=True)
+class Handle(Mark):
+    """A small square that the user can drag to change the setting `key`."""
+
+    key: str
+    point: Array
+
+    def traces(self) -> list[Trace]:
+        square = {
+            "symbol": "square",
+            "size": 10,
+            "color": "white",
+            "line": {"color": INK, "width": 1.5},
+        }
+        return [scatter(self.point, mode="markers", marker=square, meta={"pin": self.key})]
 
 
 @dataclass(frozen=True)

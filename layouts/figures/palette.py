@@ -12,6 +12,7 @@ INK = "#1b2430"
 MUTED = "#5b6675"
 ALARM = "#b0123c"
 TRAIL = "#d9480f"
+POINTS = "#2b8792"
 GUIDE = "rgba(128,138,152,0.25)"
 FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, sans-serif"
 
@@ -25,6 +26,7 @@ _OBJECTIVES = (
     *("#2f7fd1", "#8a94a3", "#d9480f", "#b8860b", "#12966b", "#a35cd6", "#d6478f"),
     *("#0d9bb3", "#7a9a1e", "#b5673f", "#6c6fe0", "#c4727f", "#4f8f86", "#e03b4b"),
 )
+_CLASSES = ("#c93c06", "#1d4f9c", *_OBJECTIVES[3:11])
 _DASHES = ((), (9, 4), (2, 3), (6, 6), (), (12, 3, 2, 3), (3, 6))
 
 
@@ -37,6 +39,17 @@ def pen(key: str, place: int) -> Pen:
     """The dashes follow the `place` in a list, so that curves differ by more than colour."""
     colour = _OBJECTIVES[list(CATALOG).index(key) % len(_OBJECTIVES)]
     return Pen(colour, _DASHES[place % len(_DASHES)])
+
+
+def class_colour(label: int) -> str:
+    return _CLASSES[label % len(_CLASSES)]
+
+
+def class_tint(label: int) -> str:
+    """The class's colour, a quarter as strong on white."""
+    return (
+        "#" + bytes(191 + channel // 4 for channel in bytes.fromhex(class_colour(label)[1:])).hex()
+    )
 
 
 @cache

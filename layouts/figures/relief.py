@@ -105,6 +105,7 @@ class Relief:
             "xaxis": plane | {"title": {"text": "y₁"}},
             "yaxis": plane | {"title": {"text": "y₂"}},
             "zaxis": axis | upward,
+            "dragmode": "turntable",
             "aspectratio": {"x": 1, "y": 1, "z": 0.8},
             # From the side of low y2, so that y1 still runs right and y2 away.
             "camera": {"eye": {"x": 0.8 * t[0], "y": -1.75, "z": 0.95}, "center": {"z": -0.15}},

@@ -1,5 +1,5 @@
 """One module a page."""
 
-from layouts.pages import compare, explore
+from layouts.pages import compare, explore, fit, train
 
-PAGES = {page.path: page for page in (explore.PAGE, compare.PAGE)}
+PAGES = {page.path: page for page in (explore.PAGE, compare.PAGE, train.PAGE, fit.PAGE)}

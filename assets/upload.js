@@ -1,0 +1,25 @@
+// Holds the user's table, which the server never keeps.
+
+const upload = {
+  content: null,
+
+  offer(dataUrls) {
+    const [{ id }] = dash_clientside.callback_context.inputs_list[0];
+    const dataUrl = dataUrls.find(Boolean);
+    if (!dataUrl) return;
+    dash_clientside.set_props(id, { contents: null }); // So that the same file can be offered again.
+    const content = dataUrl.slice(dataUrl.indexOf(",") + 1);
+    if (content.length * 0.75 <= id.upload + 2) return session.edit("table", content);
+    display.announce([`That file is larger than the limit of ${id.upload / 1e6} MB.`]);
+  },
+
+  // Call with the edits that `view` confirms.
+  settle(view, edits) {
+    this.content = edits.find((edit) => edit.number === view.table_edit)?.value ?? this.content;
+    document.body.classList.toggle("has-table", Boolean(this.content));
+  },
+
+  // The table, if a request on this view and these edits may need it.
+  needed: (view, edits) =>
+    view?.values.data === "table" || edits.some((edit) => edit.value === "table") ? upload.content : null,
+};

@@ -1,0 +1,75 @@
+"""The tolerance band's limits, as settings and as controls."""
+
+import math
+
+import numpy as np
+from dash import html
+
+from layouts import controls
+from layouts.fields import Choice, Number
+from layouts.link import Link
+from layouts.points import Source
+from objectives.training import errors, fitting
+
+OUTSIDE = Choice(
+    "outside",
+    "The cost outside the limits",
+    "quadratic",
+    {"quadratic": "Quadratic", "linear": "Linear"},
+)
+STRETCHES = 6
+
+
+def take_band(link: Link, source: Source) -> errors.Band:
+    (_, centre), (_, half) = source.scaling
+    limits = []
+    for low, high in limit_fields(source):
+        lower, upper = link.take(low), link.take(high)
+        if lower > upper:  # The limit just moved carries the other.
+            lower = upper = upper if high.key in link.fresh else lower
+            link.keep(low, lower)
+            link.keep(high, upper)
+        limits.append((float((lower - centre) / half), float((upper - centre) / half)))
+    lowers, uppers = zip(*limits, strict=True)
+    return errors.Band(lowers, uppers, link.take(OUTSIDE) == "quadratic")
+
+
+def limit_fields(source: Source) -> tuple[tuple[Number, Number], ...]:
+    """The limits start around the made-up curve, or around a table's points."""
+    (_, centre), (_, half) = source.scaling
+    x, y = source.to_unit(source.xy).T
+    middles = np.linspace(-1, 1, 2 * STRETCHES + 1)[1::2]
+    digits = 2 - math.floor(math.log10(half))
+    fields = []
+    for i, middle in enumerate(middles, 1):
+        gaps = np.abs(x - middle)
+        level = (
+            np.median(y[gaps <= max(1 / STRETCHES, gaps.min())])
+            if source.table
+            else fitting.wave(middle)
+        )
+        lower, upper = (
+            Number(
+                f"{source.prefix}{side}{i}",
+                f"{side.title()} limit {i}",
+                round(float(centre + half * (level + shift)), digits),
+                -1e15,
+                1e15,
+            )
+            for side, shift in (("lower", -0.3), ("upper", 0.3))
+        )
+        fields.append((lower, upper))
+    return tuple(fields)
+
+
+def limit_boxes(limits: tuple[tuple[Number, Number], ...]) -> html.Div:
+    columns = [
+        html.Div([controls.box(upper, "u"), controls.box(lower, "l")], className="stack")
+        for lower, upper in limits
+    ]
+    hint = html.P(
+        "The limits, from left to right. Type them, or drag the squares. "
+        "They take the place of the points.",
+        className="hint",
+    )
+    return html.Div([hint, controls.row(*columns)], className="stack")

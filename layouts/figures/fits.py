@@ -1,0 +1,51 @@
+"""A fitted curve, and the noise that its error function assumes."""
+
+import numpy as np
+import shapely
+
+from layouts.figures.curves import grid_lines
+from layouts.figures.layer import Extent, Layer, Mark
+from layouts.figures.levels import round_ticks
+from layouts.figures.marks import Area, Dots, Lines, joined
+from layouts.figures.palette import GUIDE, POINTS, TRAIL
+from objectives.base import Array
+
+WASH = "rgba(76,153,160,0.3)"
+
+
+def steps_between(edges: Array, lower: Array, upper: Array) -> Area:
+    """Boxes side by side: a tolerance band, or a histogram."""
+    return Area(
+        shapely.union_all(shapely.box(edges[:-1], lower, edges[1:], upper)[upper > lower]), WASH
+    )
+
+
+def histogram(values: Array, reach: float, density: Array | None) -> Layer:
+    """`values` as a density, under an assumed `density` of rows (value, height).
+
+    The outermost bars also hold whatever lies beyond them.
+    """
+    edges = np.linspace(-reach, reach, 22)
+    heights = np.histogram(np.clip(values, -reach, reach), edges, density=True)[0]
+    ticks = round_ticks(np.concatenate([[0], heights, [] if density is None else density[:, 1]]), 4)
+    extent = Extent((-reach, reach), (0, 1.02 * ticks[-1]))
+    marks: list[Mark] = [grid_lines(ticks, extent), steps_between(edges, 0 * heights, heights)]
+    return Layer(marks + ([] if density is None else [Lines(density, TRAIL, 2.2)]), extent, ticks)
+
+
+def reliability(probabilities: Array, targets: Array) -> Layer:
+    """The share of ones among points of similar output, within the binomial's ±2 σ."""
+    bins = np.minimum((probabilities * 8).astype(int), 7)
+    dots, whiskers = [], []
+    for members in (bins == k for k in np.unique(bins)):
+        p = probabilities[members]
+        deviation = np.sqrt(np.sum(p * (1 - p))) / len(p)
+        dots.append((p.mean(), targets[members].mean()))
+        whiskers.append(np.array([(p.mean(), p.mean() + k * deviation) for k in (-2, 2)]))
+    diagonal = Lines(np.array([(0, 0), (1, 1)]), GUIDE, 2)
+    marks = [
+        diagonal,
+        Lines(joined(whiskers), TRAIL, 2.2),
+        Dots(np.array(dots), POINTS, 9, "white"),
+    ]
+    return Layer(marks, Extent((0, 1), (-0.05, 1.05)))

@@ -1,0 +1,226 @@
+"""Fit: the error functions and penalty terms of Neural Smithing 2.1, on a curve."""
+
+import math
+from dataclasses import replace
+from typing import Any
+
+from dash import html
+from markupsafe import Markup
+
+from layouts import controls, points, trial, tuning, upload
+from layouts.band import OUTSIDE, limit_boxes, limit_fields, take_band
+from layouts.fields import Choice, Number, ladder
+from layouts.fit_views import (
+    FIT,
+    PLAIN,
+    TRUTH,
+    Job,
+    curve,
+    curve_frame,
+    fitted,
+    noise,
+    noise_frame,
+)
+from layouts.link import Link, Texts
+from layouts.points import Source
+from layouts.scene import EMPTY, Page, Plot, Scene, part
+from layouts.text import legend, number, table, typeset
+from objectives.tables import Paired, Table
+from objectives.training import errors, fitting, penalties
+
+ERROR = Choice(
+    "error",
+    "The error function",
+    "squared",
+    {"squared": "Squared", "mls": "MLS", "huber": "Huber", "band": "Tolerance band"},
+    synonyms={"sse": "squared", "mse": "squared"},
+)
+WIDTH = ladder(
+    "width", "s, usual residual", 0.1, (0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 1)
+)
+HIDDEN = replace(trial.HIDDEN, default=fitting.RECIPE.hidden[0])
+_STRENGTHS = (0, 1e-6, 3e-6, 1e-5, 3e-5, 1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1)
+PENALTIES: dict[Any, Number] = {
+    penalties.WeightDecay: ladder("decay", "Weight decay", 0, _STRENGTHS),
+    penalties.Sparsity: ladder("sparsity", "Sparsity", 0, _STRENGTHS),
+    penalties.Smoothness: ladder("smoothness", "Smoothness", 0, _STRENGTHS),
+}
+# Each error's formula, and what to see in its residuals.
+ACCOUNTS = {
+    "squared": (
+        r"E_{SSE} = \sum (t - y)^2 \\ E_{MSE} = E_{SSE}/P",
+        "Squared error assumes Gaussian noise, so it takes a far point very seriously.",
+    ),
+    "mls": (
+        r"E = \sum 2 s^2 \ln\left(1 + \frac{(t - y)^2}{2 s^2}\right)",
+        "MLS assumes Cauchy noise, in which a far point is no surprise.",
+    ),
+    "huber": (
+        r"E = \sum c (2|t - y| - c) \\ c = \min(|t - y|, s)",
+        "Huber's assumes Gaussian noise up to s, with exponential tails.",
+    ),
+    "band": (
+        r"E = \sum \max(0, y - u, l - y)^k",
+        "A band assumes no noise model: all between its limits is equally good.",
+    ),
+    "binary": (
+        r"E = -\sum [t \ln y + (1 - t) \ln(1 - y)]",
+        "If outputs are probabilities, most dots fall within the binomial's ±2 σ bars.",
+    ),
+}
+
+
+def layout() -> list[Any]:
+    seed = controls.row(controls.box(trial.SEED), controls.button("Draw again", "redraw", "seed"))
+    settings = [
+        controls.region("error", "stack"),
+        controls.fold(
+            "Data",
+            *upload.chooser("wave", points.SETS),
+            controls.region("data", "stack"),
+            open=True,
+        ),
+        controls.fold("Penalty terms", *map(controls.slider, PENALTIES.values()), open=True),
+        controls.fold("Network", controls.slider(HIDDEN), controls.choice(trial.LAYERS), seed),
+    ]
+    side = [
+        html.H1("Fit a curve"),
+        controls.text("introduction"),
+        html.Div(settings, className="dock full"),
+    ]
+    undo = controls.button("Undo all clicks", "clear")
+    views = [
+        controls.view(
+            "curve",
+            "The fit",
+            undo,
+            caption="Click to add an outlier, or on a point to remove it.",
+            click=True,
+        ),
+        controls.view("noise", "The noise that it assumes"),
+    ]
+    below = [
+        controls.text("legend"),
+        controls.region("limits"),
+        controls.text("terms"),
+        controls.text("table"),
+    ]
+    return [controls.workspace(side, html.Div(views, className="views uneven"), below)]
+
+
+def error_controls(kind: str) -> list[Any]:
+    if kind == "binary":
+        return []
+    own = {"squared": [], "band": [controls.choice(OUTSIDE)]}.get(kind, [controls.slider(WIDTH)])
+    return [controls.choice(ERROR), *own]
+
+
+def scene(link: Link) -> Scene:
+    data = points.take_points(link)
+    source = data.source
+    kind = "binary" if source.binary else link.take(ERROR)
+    limits = limit_fields(source) if kind == "band" else ()
+    strengths = {penalty: link.take(field) for penalty, field in PENALTIES.items()}
+    # As many steps for any number of points, which bounds the work.
+    batches = math.ceil(len(data.xy) / fitting.RECIPE.batch)
+    recipe = replace(
+        fitting.RECIPE,
+        hidden=(int(link.take(HIDDEN)),) * int(link.take(trial.LAYERS)),
+        penalties=tuple(penalty(strength) for penalty, strength in strengths.items() if strength),
+        epochs=math.ceil(fitting.RECIPE.epochs / batches),
+        seed=int(link.take(trial.SEED)),
+    )
+    job = Job(data, take_error(link, kind, source), recipe)
+    return Scene(
+        "Fit",
+        regions={
+            "page": part(layout),
+            "error": part(error_controls, kind),
+            "data": part(points.data_controls, source.name, source.table),
+            "limits": part(limit_boxes, limits) if limits else EMPTY,
+        },
+        plots={
+            "curve": Plot(part(curve_frame, source), part(curve, job)),
+            "noise": Plot(part(noise_frame, job), part(noise, job)),
+        },
+        texts={
+            "introduction": part(introduction, kind),
+            "noise-caption": part(str, ACCOUNTS[kind][1]),
+            "legend": part(key, kind, source.table is None),
+            "terms": part(terms, job),
+            "table": part(account, source, source.table, source.read)
+            if source.table and source.read
+            else EMPTY,
+        },
+        swept=(),
+    )
+
+
+def take_error(link: Link, kind: str, source: Source) -> errors.Error:
+    if kind in ("mls", "huber"):
+        return (errors.LogSquare if kind == "mls" else errors.Huber)(link.take(WIDTH))
+    if kind != "band":
+        return errors.Binomial() if kind == "binary" else errors.Squared()
+    return take_band(link, source)
+
+
+def introduction(kind: str) -> Markup:
+    source = "Reed and Marks, Neural Smithing (1999), 2.1; the equations are rebuilt from its prose"
+    source = {"mls": "Liano (1996), scaled", "huber": "Huber (1964), scaled"}.get(kind, source)
+    return Markup('<p class="source">{}</p><div class="formula">{}</div>').format(
+        source, typeset(ACCOUNTS[kind][0])
+    )
+
+
+def key(kind: str, made_up: bool) -> Markup:
+    pens = {"the network's probability of a 1" if kind == "binary" else "the network's fit": FIT}
+    pens |= {"squared error's fit": PLAIN} if kind in ("mls", "huber") else {}
+    pens |= {"the truth": TRUTH} if made_up else {}
+    return legend((None, name, pen) for name, pen in pens.items())
+
+
+def terms(job: Job) -> Markup:
+    fit, half = fitted(job)[0], job.points.source.scaling[1][1]
+    values = {type(penalty): float(penalty.value(fit.network)) for penalty in job.recipe.penalties}
+    cells = {
+        "Points P": len(fit.x),
+        "SSE": fit.sse * half**2,
+        "MSE": fit.mse * half**2,
+        "Fitting term E/P": fit.fitting_term,
+        **{
+            f"+ {field.label.lower()}": values.get(penalty, 0)
+            for penalty, field in PENALTIES.items()
+        },
+        "= total cost": fit.fitting_term + sum(values.values()),
+    }
+    caption = (
+        "The penalties are λΣw², λΣ|w| and λ times the mean of y″². The network lowers the total."
+    )
+    if half != 1:
+        caption += f" It sees y, and so s and the costs, in units of {number(half, 3)}."
+    return table(
+        list(cells),
+        [[number(cell, 4 + (name == "Points P")) for name, cell in cells.items()]],
+        caption,
+    )
+
+
+def account(source: Source, table: Table, read: Paired) -> Markup:
+    notes = list(read.notes)
+    if source.binary:
+        notes.append("0 is “{}” and 1 is “{}”.".format(*read.class_names))
+    if len(source.xy) > 2000:
+        notes.append("All rows are fitted; up to 2,000 are drawn.")
+    return upload.account(table, f"{upload.count(len(source.xy), 'row')}, 1 feature", notes)
+
+
+def click(link: Link, argument: str) -> Texts:
+    x, y, *handle = argument.split()
+    return {handle[0]: y} if handle else points.take_points(link).clicked(float(x), float(y))
+
+
+def clear(link: Link, _: str) -> Texts:
+    return {field.key: "" for field in points.take_points(link).source.click_fields}
+
+
+PAGE = Page("fit", "Fit", scene, {"place-pin": click, "clear": clear, "redraw": tuning.draw_again})

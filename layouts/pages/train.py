@@ -1,0 +1,221 @@
+"""Train: the same network and data under up to four objectives."""
+
+from typing import Any
+
+from dash import html
+from markupsafe import Markup
+
+from layouts import controls, lineup, repeats, trial, tuning, upload
+from layouts.fields import Choice
+from layouts.figures.surfaces import contours
+from layouts.link import Link, RefusalError, Texts
+from layouts.scene import EMPTY, Page, Part, Plot, Scene, part
+from layouts.text import legend
+from layouts.train_views import (
+    cursor,
+    data_frame,
+    decisions,
+    epoch_chart,
+    epoch_field,
+    outcome,
+    outputs,
+    outputs_frame,
+    score_curves,
+)
+from objectives.training.experiment import Experiment, FromTable, MadeUp
+from objectives.training.metrics import SATURATED
+
+PANELS = lineup.Lineup(default=("mse", "cfm", "ce", "nce"), most=4)
+CHARTS = {
+    "training": ("Training accuracy", "On the samples that it learns from."),
+    "test": ("Test accuracy", "On samples that it never sees."),
+    "saturated": ("Incorrectly saturated", f"Training outputs past {SATURATED} on the wrong side."),
+    "recall": ("Recall of class 1", "The share of its test samples found."),
+    "other": ("Recall of", "The same for another class."),
+    "mean": ("Geometric mean", "Of all recalls: 0 if a class is ignored."),
+}
+
+
+def layout() -> list[Any]:
+    settings = [
+        controls.region("player"),
+        controls.fold(
+            "Data",
+            *upload.chooser(MadeUp.shape, trial.SHAPES),
+            controls.region("data", "stack"),
+            open=True,
+        ),
+        controls.fold("Network", *trial.network_controls()),
+        controls.fold("Learning", *trial.learning_controls()),
+        PANELS.adder(),
+    ]
+    side = [
+        html.H1("Train a network"),
+        controls.text("summary", "hint"),
+        html.Div(settings, className="dock full"),
+    ]
+    main = [
+        controls.text("table"),
+        controls.region("gallery", "gallery"),
+        controls.row(controls.text("reading", "caption grow"), controls.region("class")),
+    ]
+    charts = [
+        controls.view(name, title, *[controls.region("other")] * (name == "other"), caption=caption)
+        for name, (title, caption) in CHARTS.items()
+    ]
+    below = [
+        controls.text("legend"),
+        html.Div(charts, className="views thirds"),
+        controls.row(
+            controls.button(
+                f"Repeat over {repeats.SEEDS} seeds", "repeat", class_name="button primary"
+            )
+        ),
+        controls.text("repeats"),
+    ]
+    return [controls.workspace(side, html.Div(main, className="stack"), below)]
+
+
+def gallery(keys: tuple[str, ...]) -> list[html.Section]:
+    return [
+        lineup.card(
+            i,
+            key,
+            html.Div([controls.plot(f"decisions-{i}"), controls.plot(f"outputs-{i}")]),
+            controls.text(f"outcome-{i}", "caption"),
+        )
+        for i, key in enumerate(keys, 1)
+    ]
+
+
+def take(link: Link) -> tuple[list[lineup.Panel], Experiment]:
+    panels = PANELS.take(link)
+    experiment = trial.take_experiment(link, tuple(o for o, _, _ in lineup.entries(panels)))
+    if experiment.data.classes > 2 and any(panel.key == "tn" for panel in panels):
+        raise RefusalError(
+            f"The target node method is for two classes, and this table has "
+            f"{experiment.data.classes}."
+        )
+    return panels, experiment
+
+
+def scene(link: Link) -> Scene:
+    panels, experiment = take(link)
+    entries, data = lineup.entries(panels), experiment.data
+    epoch_slider = epoch_field(experiment.recipe.epochs)
+    epoch = int(link.take(epoch_slider))
+    sample_class = int(link.take(tuning.SAMPLE_CLASS)) if data.classes == 2 else 1
+    others = {str(k): f"class {k}" for k in range(2, data.classes + 1)}
+    other_field = Choice("_other", "The other class whose recall is shown", "2", others)
+    other = int(link.take(other_field))
+    tally = repeats.Tally.take(link, experiment)
+    table = (data.table, data.label) if isinstance(data, FromTable) else (None, 0)
+
+    regions: dict[str, Part[Any]] = {
+        "page": part(layout),
+        "gallery": part(gallery, tuple(panel.key for panel in panels)),
+        "player": part(controls.player, epoch_slider),
+        "data": part(trial.data_controls, *table),
+        "class": part(controls.choice, tuning.SAMPLE_CLASS) if data.classes == 2 else EMPTY,
+        "other": part(controls.select, other_field, named=False)
+        if data.classes > 2
+        else part(html.H2, "class 2"),
+    }
+    texts: dict[str, Part[str]] = {
+        "summary": part(summary, experiment, int(link.texts[trial.EPOCHS.key])),
+        "reading": part(reading, data, sample_class),
+        "legend": part(legend, entries),
+        "repeats": part(repeats.report, tally, entries),
+        "table": part(account, data) if isinstance(data, FromTable) else EMPTY,
+    }
+    plots = {}
+    for name in CHARTS:
+        curves = (experiment, entries, name, other if name == "other" else 1)
+        plots[name] = Plot(
+            part(epoch_chart, experiment.recipe.epochs),
+            part(score_curves, *curves),
+            part(cursor, epoch, *curves),
+        )
+    for index, (panel, (objective, name, _)) in enumerate(zip(panels, entries, strict=True)):
+        i = panel.number
+        regions |= panel.regions()
+        texts |= panel.texts()
+        texts[f"heading-{i}"] = part(heading, name)
+        texts[f"outcome-{i}"] = part(outcome, experiment, index, epoch)
+        plots[f"decisions-{i}"] = Plot(
+            part(data_frame, experiment), part(decisions, experiment, index, epoch)
+        )
+        plots[f"outputs-{i}"] = Plot(
+            part(outputs_frame, data.classes, sample_class),
+            part(contours, objective.averaged, sample_class, bar=False),
+            part(outputs, experiment, index, epoch, sample_class),
+        )
+    next_edit = ("repeat", "") if tally.running else None
+    return Scene("Train", regions, plots, texts, swept={epoch_slider.key}, next_edit=next_edit)
+
+
+def heading(name: str) -> Markup:
+    return Markup("<h2>{}</h2>").format(name)
+
+
+def summary(experiment: Experiment, epochs_asked: int) -> Markup:
+    recipe, data = experiment.recipe, experiment.data
+    learned, tested = (len(samples.labels) for samples in experiment.samples)
+    shape = "–".join(map(str, (data.inputs, *recipe.hidden, data.classes)))
+    words = Markup(
+        "Each objective trains the same {} network on the same {:,} samples, in batches of {}, "
+        "and is tested on {:,} others."
+    ).format(shape, learned, recipe.batch, tested)
+    if recipe.epochs < epochs_asked:
+        words += Markup(
+            ' <strong class="alarm">So large a run stops after {} of its {} epochs.</strong> '
+            "Fewer panels, units or features allow more."
+        ).format(recipe.epochs, epochs_asked)
+    return words
+
+
+def reading(data: MadeUp | FromTable, sample_class: int) -> str:
+    """What the two rows of pictures show."""
+    where = "the decision boundary over some training samples"
+    if isinstance(data, MadeUp):
+        where += "; the dashed line is Bayes's" * (data.shape == "gaussians")
+    elif data.inputs > 2:
+        where = (
+            f"the slice of the decisions along the two main components of all {data.inputs} "
+            "features, with samples projected onto it"
+        )
+    else:
+        where += ", in standard deviations"
+    if data.classes > 2:
+        return (
+            f"Above: {where}. Below: each sample's own output against its best rival's, over the "
+            "two-class contours."
+        )
+    return f"Above: {where}. Below: the outputs for class {sample_class}."
+
+
+def account(data: FromTable) -> Markup:
+    counts = [
+        upload.count(data.size, "row"),
+        upload.count(data.inputs, "feature"),
+        upload.count(data.classes, "class"),
+    ]
+    names = "; ".join(f"{k} is “{name}”" for k, name in enumerate(data.labelled.class_names, 1))
+    notes = [f"Class {names}.", *data.labelled.notes]
+    return upload.account(data.table, ", ".join(counts), notes)
+
+
+def balance(link: Link, _: str) -> Texts:
+    return {trial.WEIGHT.key: f"{take(link)[1].balancing_weight:.3g}"}
+
+
+def repeat(link: Link, _: str) -> Texts:
+    return repeats.Tally.take(link, take(link)[1]).advanced()
+
+
+PAGE = Page(
+    "train",
+    "Train",
+    scene,
+    {**PANELS.actions, "balance": balance, "repeat": repeat, "features": trial.use_features},
+)

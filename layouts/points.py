@@ -1,0 +1,187 @@
+"""The points of the Fit page: made up or read from a table, then edited by clicks."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from layouts import controls, trial, upload
+from layouts.cache import remembered
+from layouts.fields import Choice, Number, read_number
+from layouts.figures.layer import Extent
+from layouts.link import Link, RefusalError, Texts
+from objectives.base import Array, Indices
+from objectives.tables import Paired, Table, TableError, paired
+from objectives.training import fitting
+
+SETS = {"wave": "Wave", "binary": "Zeros and ones"}
+TAILS = Choice(
+    "noise",
+    "The kind of noise",
+    "gaussian",
+    {"gaussian": "Gaussian noise", "heavy": "Heavy-tailed"},
+)
+SPREAD = Number("spread", "Noise level", 0.1, 0, 0.4, 0.01)
+MOST_CLICKS = 60
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """A list of numbers, parted by colons, in groups of `width`."""
+
+    key: str
+    label: str
+    width: int
+    default: tuple[float, ...] = ()
+
+    def parse(self, text: str) -> tuple[float, ...]:
+        values = tuple(read_number(word) for word in text.split(":") if word)
+        if len(values) % self.width or not all(abs(value) < 1e15 for value in values):
+            raise ValueError(f"must be numbers parted by colons, {self.width} for each point")
+        if len(values) > MOST_CLICKS * self.width:
+            raise ValueError(f"can hold at most {MOST_CLICKS}")
+        return values
+
+    def write(self, value: tuple[float, ...]) -> str:
+        return ":".join(repr(float(number)).removesuffix(".0") for number in value)
+
+
+@dataclass(frozen=True)
+class Source:
+    """Points before any click. The network sees them through `to_unit`."""
+
+    name: str
+    heavy_tails: bool = False
+    spread: float = 0
+    seed: int = 0
+    table: Table | None = None
+    columns: tuple[int, int] = (0, 1)
+
+    @cached_property
+    def read(self) -> Paired | None:
+        return paired(self.table, *self.columns) if self.table else None
+
+    @cached_property
+    def xy(self) -> Array:
+        if self.read:
+            return np.column_stack([self.read.x, self.read.y])
+        if self.binary:
+            return np.column_stack(fitting.zeros_and_ones(200, self.seed))
+        return np.column_stack(
+            fitting.noisy_wave(40, self.spread, heavy_tails=self.heavy_tails, seed=self.seed)
+        )
+
+    @property
+    def binary(self) -> bool:
+        return bool(self.read.class_names) if self.read else self.name == "binary"
+
+    @cached_property
+    def scaling(self) -> tuple[Array, Array]:
+        """The centre and the half-width of x and y. That of y leaves outliers out of account."""
+        if not self.read:
+            return np.zeros(2), np.ones(2)
+        x, y = self.xy.T
+        ends = np.array(
+            [[x.min(), x.max()], [-1, 1] if self.binary else np.quantile(y, [0.05, 0.95])]
+        )
+        half = np.diff(ends)[:, 0] / 2
+        return ends.mean(axis=1), np.where(half > 0, half, 1)
+
+    def to_unit(self, points: Array) -> Array:
+        centre, half = self.scaling
+        return np.clip((points - centre) / half, (-1, -np.inf), (1, np.inf))
+
+    @cached_property
+    def extent(self) -> Extent:
+        """What the plot shows: room for outliers, though the wildest fall outside."""
+        (x, y), (across, up) = self.scaling
+        heights = (-0.1, 1.1) if self.binary else (float(y - 2 * up), float(y + 2 * up))
+        return Extent((float(x - 1.03 * across), float(x + 1.03 * across)), heights)
+
+    @property
+    def prefix(self) -> str:
+        """Settings that would tell of the user's table stay out of the link."""
+        return "_" if self.table else ""
+
+    @property
+    def click_fields(self) -> tuple[Numbers, Numbers]:
+        return Numbers(f"{self.prefix}added", "The added points", 2), Numbers(
+            f"{self.prefix}removed", "The removed points", 1
+        )
+
+
+@dataclass(frozen=True)
+class Points:
+    source: Source
+    added: tuple[float, ...] = ()
+    removed: tuple[float, ...] = ()
+
+    @cached_property
+    def kept(self) -> Indices:
+        return np.flatnonzero(~np.isin(np.arange(len(self.source.xy)), self.removed))
+
+    @cached_property
+    def xy(self) -> Array:
+        added = np.reshape(self.added, (-1, 2)).astype(float)
+        added[:, 0] = np.clip(added[:, 0], self.source.xy[:, 0].min(), self.source.xy[:, 0].max())
+        if self.source.binary:
+            added[:, 1] = added[:, 1] > 0.5
+        return np.vstack([self.source.xy[self.kept], added])
+
+    @property
+    def shown(self) -> Array:
+        """Each point, or where it leaves the plot."""
+        bottom, top = self.source.extent.y
+        return np.clip(self.xy, (-np.inf, bottom), (np.inf, top))
+
+    def clicked(self, x: float, y: float) -> Texts:
+        """The settings with the point under the click removed, or else one added there."""
+        added, removed = self.source.click_fields
+        gaps = self.source.extent.fractions(self.shown) - self.source.extent.fractions([x, y])
+        distances = np.hypot(*(gaps * (1, 0.6)).T)
+        nearest = int(distances.argmin())
+        if distances[nearest] > 0.015:
+            return {added.key: added.write((*self.added, x, y))}
+        if len(distances) <= 2:
+            raise RefusalError("A fit needs at least two points.")
+        if nearest < len(self.kept):
+            return {removed.key: removed.write((*self.removed, self.kept[nearest]))}
+        at = 2 * (nearest - len(self.kept))
+        return {added.key: added.write(self.added[:at] + self.added[at + 2 :])}
+
+
+def take_points(link: Link) -> Points:
+    name, seed = upload.take_data(link, "wave", SETS), int(link.take(trial.SEED))
+    if link.table and name == upload.KEY:
+        x, y = (int(link.take(field)) for field in column_fields(link.table))
+        source = _read(link.table, x, y)
+    elif name == "binary":
+        source = Source(name, seed=seed)
+    else:
+        source = Source(name, link.take(TAILS) == "heavy", link.take(SPREAD), seed)
+    points = Points(source, *(link.take(field) for field in source.click_fields))
+    return points if len(points.xy) >= 2 else Points(source)
+
+
+def column_fields(table: Table) -> tuple[Choice, Choice]:
+    first = table.numeric.index(True) if any(table.numeric) else 0
+    return upload.column_field("_x", "Input column", table, first), upload.column_field(
+        "_y", "Target column", table, len(table.names) - 1
+    )
+
+
+@remembered(1)
+def _read(table: Table, x: int, y: int) -> Source:
+    source = Source(upload.KEY, table=table, columns=(x, y))
+    try:
+        _ = source.read
+    except TableError as error:
+        raise RefusalError(str(error)) from error
+    return source
+
+
+def data_controls(name: str, table: Table | None) -> list[Any]:
+    if table:
+        return list(map(controls.select, column_fields(table)))
+    return [controls.choice(TAILS), controls.slider(SPREAD)] if name == "wave" else []

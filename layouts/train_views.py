@@ -1,0 +1,95 @@
+"""The Train page's pictures of an experiment, which is run once for all of them."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from layouts.cache import remembered
+from layouts.fields import Number, ladder
+from layouts.figures import training
+from layouts.figures.curves import Entry
+from layouts.figures.frame import Axis, Frame, chart, output_plane
+from layouts.figures.layer import Layer
+from layouts.figures.levels import round_ticks
+from layouts.figures.training import Canvas, Trial
+from layouts.text import percent
+from objectives.training.experiment import Experiment
+
+
+@remembered(16)
+def epoch_field(epochs: int) -> Number:
+    """Every early epoch, when most happens, and about 70 more up to the last."""
+    later = np.linspace(min(60, epochs), epochs, 71).round().astype(int).tolist()
+    return ladder(
+        "epoch", "Epoch", epochs, tuple(sorted({*range(min(60, epochs)), *later})), whole=True
+    )
+
+
+@remembered(12)
+def run(experiment: Experiment) -> Trial:
+    return Trial(experiment, experiment.run())
+
+
+@remembered(12)
+def canvas(experiment: Experiment) -> Canvas:
+    return Canvas(experiment)
+
+
+def data_frame(experiment: Experiment) -> Frame:
+    return canvas(experiment).frame()
+
+
+def decisions(experiment: Experiment, index: int, epoch: int) -> Layer:
+    return canvas(experiment).decisions(run(experiment).classifiers[index], epoch)
+
+
+def outputs_frame(classes: int, sample_class: int) -> Frame:
+    frame = output_plane(sample_class)
+    if classes == 2:
+        return frame
+    return replace(
+        frame, x=replace(frame.x, title="own output"), y=replace(frame.y, title="best rival")
+    )
+
+
+def outputs(experiment: Experiment, index: int, epoch: int, sample_class: int) -> Layer:
+    return run(experiment).outputs(index, epoch, sample_class)
+
+
+def epoch_chart(epochs: int) -> Frame:
+    ticks = [tick for tick in round_ticks(np.array([0, epochs]), 4) if tick <= epochs]
+    return chart(Axis("epoch", (0, epochs), ticks), Axis("%"))
+
+
+@remembered(72)
+def score_curves(
+    experiment: Experiment, entries: tuple[Entry, ...], name: str, of_class: int
+) -> Layer:
+    def share(index: int, epoch: int) -> Any:
+        trained, tested = run(experiment).scores(index, epoch)
+        named = {
+            "training": trained.accuracy,
+            "test": tested.accuracy,
+            "saturated": trained.saturated,
+            "mean": tested.geometric_mean,
+        }
+        return named.get(name, tested.recalls[:, of_class - 1])[0]
+
+    epochs = [int(stop) for stop in epoch_field(experiment.recipe.epochs).rungs]
+    shares = np.array([[share(i, epoch) for epoch in epochs] for i in range(len(entries))])
+    return training.score_curves(entries, epochs, shares)
+
+
+def cursor(
+    epoch: int, experiment: Experiment, entries: tuple[Entry, ...], name: str, of_class: int
+) -> Layer:
+    return training.cursor(score_curves(experiment, entries, name, of_class).extent, epoch)
+
+
+def outcome(experiment: Experiment, index: int, epoch: int) -> str:
+    diverged_at = run(experiment).classifiers[index].diverged_at
+    if diverged_at is not None and epoch >= diverged_at:
+        return f"Diverged in epoch {diverged_at}: the formula was undefined or overflowed"
+    trained, tested = run(experiment).scores(index, epoch)
+    return f"Test {percent(tested.accuracy[0])}, training {percent(trained.accuracy[0])}"

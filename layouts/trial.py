@@ -1,0 +1,163 @@
+"""The settings of a training experiment: taken from the link, and offered as controls."""
+
+import math
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+from dash import html
+
+from layouts import controls, descent, upload
+from layouts.cache import remembered
+from layouts.fields import Choice, Number, Switch, ladder
+from layouts.link import Link, RefusalError, Texts
+from objectives import Objective
+from objectives.tables import Table, TableError
+from objectives.training import Recipe
+from objectives.training.experiment import Experiment, FromTable, MadeUp
+
+SHAPES = {
+    "gaussians": "Gaussians",
+    "moons": "Moons",
+    "circles": "Circles",
+    "xor": "XOR",
+    "spiral": "Spiral",
+}
+SHARE = Number("share", "Class 1's share", MadeUp.share, 0.02, 0.5, 0.01)
+FLIPPED = Number("flipped", "Flipped labels", MadeUp.flipped, 0, 0.4, 0.01)
+SIZE = ladder("size", "Samples", MadeUp.size, (20, 50, 100, 200, 400, 700, 1000, 2000), whole=True)
+
+HIDDEN = Number("hidden", "Hidden units", Recipe.hidden[0], 1, 32, 1, whole=True)
+LAYERS = Choice("layers", "Hidden layers", "1", {"1": "One hidden layer", "2": "Two"})
+SCALE = ladder(
+    "scale", "Initial weights", Recipe.weight_scale, (0.1, 0.2, 0.5, 1, 2, 3, 5, 7, 10, 15, 20, 30)
+)
+SEED = Number("seed", "Seed", 0, 0, 2**32 - 1, whole=True)
+
+RATE = replace(descent.RATE, label="Learning rate", default=Recipe.rate)
+# Adam's moves have about the size of its rate, whatever the push, so it needs a smaller one.
+RATES = {
+    "plain": RATE,
+    "momentum": replace(RATE, default=0.05),
+    "adam": replace(RATE, default=0.02),
+}
+EPOCHS = ladder(
+    "epochs", "Epochs", Recipe.epochs, (10, 20, 50, 100, 200, 300, 500, 1000), whole=True, low=1
+)
+WEIGHT = ladder(
+    "weight", "Class 2's weight", 1, (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1), low=1e-5, high=10
+)
+
+# No request may hold a core for much longer than this, so a large run is cut to fit, and says so.
+SECONDS = 2
+
+
+def take_experiment(link: Link, objectives: tuple[Objective, ...]) -> Experiment:
+    """The experiment that the link asks for, with only as many epochs as can be afforded."""
+    shape = upload.take_data(link, MadeUp.shape, SHAPES)
+    data: MadeUp | FromTable
+    if link.table and shape == upload.KEY:
+        data = _take_columns(link, link.table)
+    else:
+        data = MadeUp(shape, int(link.take(SIZE)), link.take(SHARE), link.take(FLIPPED))
+    optimiser = link.take(descent.OPTIMISER)
+    recipe = Recipe(
+        hidden=(int(link.take(HIDDEN)),) * int(link.take(LAYERS)),
+        weight_scale=link.take(SCALE),
+        optimiser=optimiser,
+        rate=link.take(RATES[optimiser]),
+        epochs=int(link.take(EPOCHS)),
+        batch=max(Recipe.batch, math.ceil(data.size / 64)),
+        seed=int(link.take(SEED)),
+    )
+    asked = Experiment(objectives, data, recipe, link.take(descent.EQUALISED), link.take(WEIGHT))
+    epochs = max(1, min(recipe.epochs, int(SECONDS / _seconds_per_epoch(asked))))
+    return replace(asked, recipe=replace(recipe, epochs=epochs))
+
+
+def _seconds_per_epoch(experiment: Experiment) -> float:
+    """An estimate from the sizes alone, so that a link gives the same run on any machine."""
+    data, recipe = experiment.data, experiment.recipe
+    sizes = (data.inputs, *recipe.hidden, data.classes)
+    weights = sum((n + 1) * m for n, m in pairwise(sizes))
+    per_step = 25 + sum(10 + 4 * len(getattr(o, "formula", "")) for o in experiment.objectives)
+    per_row = len(experiment.objectives) * (0.0004 * weights + 0.008 * sum(sizes))
+    return 1e-6 * data.size * (per_step / recipe.batch + per_row)
+
+
+def label_field(table: Table) -> Choice:
+    return upload.column_field("_label", "Label column", table, _default_label(table))
+
+
+def feature_fields(table: Table, label: int) -> dict[int, Switch]:
+    return {
+        i: Switch(f"_use{i}", name, default=True)
+        for i, name in enumerate(table.names)
+        if table.numeric[i] and i != label
+    }
+
+
+def _take_columns(link: Link, table: Table) -> FromTable:
+    try:
+        label = int(link.take(label_field(table)))
+        unused = [i for i, field in feature_fields(table, label).items() if not link.take(field)]
+        return _chosen(table, label, tuple(unused))
+    except TableError as error:
+        raise RefusalError(str(error)) from error
+
+
+@remembered(1)
+def _chosen(table: Table, label: int, unused: tuple[int, ...]) -> FromTable:
+    return FromTable(
+        table, label, tuple(i for i in range(len(table.names)) if i not in (label, *unused))
+    )
+
+
+@remembered(1)
+def _default_label(table: Table) -> int:
+    """The last column, or failing that the last that holds classes."""
+    errors = []
+    for label in reversed(range(len(table.names))):
+        try:
+            return _chosen(table, label, ()).label
+        except TableError as error:
+            errors.append(error)
+    raise errors[0]
+
+
+def use_features(link: Link, which: str) -> Texts:
+    """The action that switches on every feature, or only the first two."""
+    keys = [key for key in link.fields if key.startswith("_use")]
+    return {key: "on" if which == "all" or i < 2 else "off" for i, key in enumerate(keys)}
+
+
+def data_controls(table: Table | None, label: int) -> list[Any]:
+    if table is None:
+        return list(map(controls.slider, (SHARE, FLIPPED, SIZE)))
+    features = map(controls.switch, feature_fields(table, label).values())
+    shortcuts = controls.row(
+        controls.button("All", "features", "all"), controls.button("First two", "features", "two")
+    )
+    return [
+        controls.select(label_field(table)),
+        controls.fold("Features", shortcuts, html.Div(list(features), className="stack short")),
+    ]
+
+
+def network_controls() -> list[Any]:
+    seed = controls.row(controls.box(SEED), controls.button("Draw again", "redraw", SEED.key))
+    return [controls.slider(HIDDEN), controls.choice(LAYERS), controls.slider(SCALE), seed]
+
+
+def learning_controls() -> list[Any]:
+    return [
+        controls.choice(descent.OPTIMISER),
+        controls.slider(RATE),
+        controls.switch(descent.EQUALISED),
+        controls.slider(EPOCHS),
+        controls.slider(WEIGHT),
+        controls.row(
+            controls.button("Balance the classes", "balance"),
+            html.Span("sets it to P₁/P₂", className="hint"),
+        ),
+    ]

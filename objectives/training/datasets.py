@@ -1,0 +1,97 @@
+"""Samples to learn from, made up in two dimensions or split off from a table."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.random import RandomState
+
+from objectives.base import Array, Indices
+
+TEST_SAMPLES = 1000
+_CENTRE, _SPREAD = np.array([0.24, 0.24]), 0.26
+
+
+@dataclass(frozen=True, eq=False)
+class Samples:
+    """Features (P, inputs) and labels (P), which count from 0 for class 1, the rarest."""
+
+    x: Array
+    labels: Indices
+
+
+# Each shape takes a side for every sample, +1 for class 1 and -1 for class 2.
+def _gaussians(side: Array, random: RandomState) -> Array:
+    return side[:, None] * _CENTRE + random.normal(0, _SPREAD, (len(side), 2))
+
+
+def _moons(side: Array, random: RandomState) -> Array:
+    moon = _polar(0.55, random.uniform(0, np.pi, len(side))) - (0.275, 0.13)
+    return side[:, None] * moon + random.normal(0, 0.08, moon.shape)
+
+
+def _circles(side: Array, random: RandomState) -> Array:
+    radius = np.where(side > 0, 0.3, 0.7) + random.normal(0, 0.09, len(side))
+    return _polar(radius, random.uniform(0, 2 * np.pi, len(side)))
+
+
+def _xor(side: Array, random: RandomState) -> Array:
+    across = random.choice([-1, 1], len(side))
+    return 0.45 * np.column_stack([across, across * side]) + random.normal(0, 0.19, (len(side), 2))
+
+
+def _spiral(side: Array, random: RandomState) -> Array:
+    along = np.sqrt(random.uniform(0.01, 1, len(side)))
+    arm = _polar(0.88 * along, 2.5 * np.pi * along)
+    return side[:, None] * arm + random.normal(0, 0.035, arm.shape)
+
+
+SHAPES: dict[str, Callable[[Array, RandomState], Array]] = {
+    "gaussians": _gaussians,
+    "moons": _moons,
+    "circles": _circles,
+    "xor": _xor,
+    "spiral": _spiral,
+}
+
+
+def make(
+    shape: str, size: int = 400, share: float = 0.5, flipped: float = 0, seed: int = 0
+) -> tuple[Samples, Samples]:
+    """Training and test samples, of which `share` are class 1. Only training labels are flipped."""
+    if shape not in SHAPES:
+        raise ValueError(f"there is no shape {shape!r}; choose from: {', '.join(SHAPES)}")
+    if not (size >= 4 and 0 < share <= 0.5 and 0 <= flipped <= 0.5):
+        raise ValueError("size must be 4 or more, share above 0 up to 0.5, and flipped 0 to 0.5")
+    random = RandomState([seed, 2])
+
+    def draw(count: int) -> Samples:
+        labels = random.permutation(np.arange(count) >= max(2, round(share * count))).astype(int)
+        return Samples(SHAPES[shape](1 - 2 * labels, random), labels)
+
+    test, train = draw(TEST_SAMPLES), draw(size)
+    for members in [np.flatnonzero(train.labels == label) for label in (0, 1)]:
+        train.labels[members[: round(flipped * len(members))]] ^= 1
+    return train, test
+
+
+def bayes_boundary(share: float) -> Array:
+    """Two far points on the line where the Gaussians' classes are equally probable."""
+    # The log odds of class 1 are 2 x·centre / spread² + ln(share / (1 - share)).
+    foot = _CENTRE * _SPREAD**2 * np.log((1 - share) / share) / (2 * _CENTRE @ _CENTRE)
+    return foot + np.array([[-1.5, 1.5], [1.5, -1.5]])
+
+
+def split(samples: Samples, seed: int = 0, held_out: float = 0.25) -> tuple[Samples, Samples]:
+    """Training and test samples in random order, with a fair share of every class in each."""
+    order = RandomState([seed, 3]).permutation(len(samples.labels))
+    x, labels = samples.x[order], samples.labels[order]
+    tested = np.zeros(len(labels), dtype=bool)
+    for label in np.unique(labels):
+        members = np.flatnonzero(labels == label)
+        tested[members[: max(1, round(held_out * len(members)))]] = True
+    return Samples(x[~tested], labels[~tested]), Samples(x[tested], labels[tested])
+
+
+def _polar(radius: Array | float, angle: Array) -> Array:
+    return np.column_stack([radius * np.cos(angle), radius * np.sin(angle)])
