@@ -9,7 +9,15 @@ import numpy as np
 
 from objectives.base import Array
 from objectives.tables.limits import MOST_CLASSES, TableError
-from objectives.tables.spelling import MISFIT, MISSING_NUMBER, UNITS, bare, for_python, is_word
+from objectives.tables.spelling import (
+    MISFIT,
+    MISSING_NUMBER,
+    UNITS,
+    bare,
+    for_python,
+    is_word,
+    signed,
+)
 from objectives.tables.wording import quoted
 
 _WITHOUT_DIGITS = str.maketrans("", "", "0123456789+-eE\n")
@@ -33,11 +41,12 @@ def read_columns(
         values = next(iter(reading.values()), None)
         if len(reading) == 2 and not np.array_equal(reading["."], reading[","], equal_nan=True):
             has_commas = any("," in cell for cell in cells)
-            if not has_commas and delimiter in (",", None):
-                values = reading["."]
-            elif len(proven) == 1 and delimiter:
+            # A workbook's true numbers say nothing about those that were typed as text.
+            if len(proven) == 1 and delimiter:
                 values = reading[min(proven)]
-            elif has_commas or delimiter == ";" or proven:
+            elif not has_commas and delimiter != ";" and "," not in proven:
+                values = reading["."]
+            else:
                 raise _ambiguous(name, cells, lines)
         if values is not None:
             if (huge := np.flatnonzero(np.abs(values) > 1e100)).size:
@@ -52,9 +61,11 @@ def _readings(name: str, cells: Sequence[str], lines: Sequence[int]) -> dict[str
     with suppress(ValueError):
         return _plain_readings(cells)
     kept = ["" if cell.casefold() in MISSING_NUMBER else cell.replace("\n", " ") for cell in cells]
-    text = "\n".join(kept)
     if not any(kept):
         return {}
+    text = "\n".join(kept)
+    if "(" in text or "-\n" in text + "\n":
+        text = "\n".join(map(signed, kept))
     for unit in UNITS:
         if text.count(unit) == len(kept) - kept.count(""):
             text = "\n".join(map(bare, kept))
@@ -84,7 +95,7 @@ def _plain_readings(cells: Sequence[str]) -> dict[str, Array]:
     other = "," if marks == "." else "."
     if MISFIT[other].search(text):
         return {marks: values}
-    return dict(sorted({marks: values, other: _floats(text, other)}.items(), reverse=True))
+    return {marks: values, other: _floats(text, other)}
 
 
 def _floats(text: str, mark: str) -> Array:

@@ -5,24 +5,26 @@ import io
 from collections import Counter
 from itertools import islice
 
-from charset_normalizer import from_bytes
+import chardet
 
 from objectives.tables.grid import Grid, Row
-from objectives.tables.limits import MOST_COLUMNS, MOST_ROWS, TOO_LARGE, TableError
+from objectives.tables.limits import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, TOO_LARGE, TableError
 
 # A table of numbers has too few letters to tell one 8-bit code page from another.
-ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "cp1252"]
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
 # A tie goes to the earlier one, so the commas in "1,5;2,5" are decimal commas.
 DELIMITERS = "\t;|,"
 
 
 def read_delimited(content: bytes) -> Grid:
-    decoded = from_bytes(content, cp_isolation=ENCODINGS, threshold=1.0).best()
-    if decoded is None or "\0" in (text := str(decoded)):
+    # The line ends keep a final Windows "é" from passing for half a UTF-8 character.
+    found = chardet.detect(content + b"\n\n", max_bytes=MOST_BYTES, include_encodings=ENCODINGS)
+    if not found["encoding"] or "\0" in (text := content.decode(found["encoding"], "replace")):
         raise TableError("The file is not a table in a known format; save it as CSV UTF-8 or xlsx.")
     delimiter = max(DELIMITERS, key=lambda candidate: _evenness(text[:60_000], candidate))
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
-    rows, line = [], 1
+    rows: list[Row] = []
+    line = 1
     try:
         for cells in reader:
             # Generous, since titles and empty rows and columns have yet to be dropped.

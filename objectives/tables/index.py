@@ -11,7 +11,7 @@ AXIS_NAME = re.compile(
     r"([xtn]\d*|time|second|minute|hour|day|week|month|year|age|dose|step|epoch)s?([\W_].*)?",
     re.IGNORECASE,
 )
-FRACTION = re.compile(r"[-+]?\d*[.,]\d*[1-9]\d*")
+FRACTION = re.compile(r"[-+]?\d*[.,]0*[1-9]\d*")
 
 
 def is_index(name: str | None, cells: Sequence[str], first: bool, others: int) -> bool:

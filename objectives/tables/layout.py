@@ -59,6 +59,8 @@ def find_table(grid: Grid) -> Layout:
         *left_out(len(rows) - len(body) - bool(header), "repeated header"),
         *left_out(empty, "empty row"),
     ]
+    if header and any(map(is_number, header)):
+        notes.append(f"Read line {first.line} as the header, though it holds numbers.")
     return Layout(header, columns, [row.line for row in body], notes)
 
 
@@ -89,25 +91,26 @@ def _aligned(first: Row, body: list[Row], width: int) -> Row:
 
 def _is_header(first: Row, body: list[Row]) -> bool:
     """Whether the first row has names where the others have numbers."""
-    words, numbers, fractions, lone_word = 0, [], False, False
+    words, numbers, fractions, new_label = 0, [], False, False
     for top, *below in zip(first.cells, *(row.cells for row in body), strict=False):
         if sum(map(is_number, below)) <= sum(map(is_word, below)):
-            counts = Counter(below)
-            lone_word |= is_word(top) and top not in counts and min(counts.values()) > 1
+            if is_word(top) and top in below and any(map(is_number, first.cells)):
+                return False  # A label that other rows have too.
+            new_label |= is_word(top) and min(Counter(below).values()) > 1
         elif is_number(top):
             numbers.append(top)
             fractions |= any("." in cell or "," in cell for cell in below)
         else:
             words += is_word(top)
-    if not numbers or words >= len(numbers):
-        return words > 0 or not numbers
+    if not numbers or words > len(numbers):
+        return True
     # Names may be numbers too: years, wavelengths, or the 0, 1, 2 of an unnamed data frame.
     if not all(name.isdecimal() and len(name) < 10 for name in numbers):
         return False
     steps = {int(after) - int(before) for before, after in pairwise(numbers)}
-    if len(numbers) > 2 and steps == {1} and (fractions or len(numbers) > 5):
+    if steps == {1} and (not first.cells[0] or len(numbers) > (2 if fractions else 5)):
         return True
-    return len(steps) == 1 and min(steps) > 0 and fractions and (lone_word or words > 0)
+    return len(steps) <= 1 and (words > 0 or (fractions and new_label))
 
 
 def _columns(body: list[Row], first: Row, usual: int, named: bool) -> list[tuple[str, ...]]:

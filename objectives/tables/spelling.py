@@ -33,8 +33,16 @@ def is_word(cell: str) -> bool:
     return cell.casefold() not in MISSING_NUMBER and not is_number(cell)
 
 
+def signed(cell: str) -> str:
+    """Accounts write -5 as (5) or as 5-."""
+    if cell.startswith("(") and cell.endswith(")"):
+        return "-" + cell[1:-1]
+    return "-" + cell[:-1] if cell.endswith("-") else cell
+
+
 def bare(cell: str) -> str:
     """A number without its per cent or currency sign."""
+    cell = signed(cell)
     if cell[:1] == "-" and cell[1:2] in UNITS:
         cell = "-" + cell[2:]
     return cell.strip(UNITS + GROUPING)

@@ -71,7 +71,7 @@ def read_table(content: bytes) -> Table:
 
 def _data_columns(layout: Layout) -> tuple[list[tuple[str, Sequence[str]]], list[str]]:
     """The names and cells of the columns that hold data, and notes on the others."""
-    header = layout.header or [None] * len(layout.columns)
+    header: Sequence[str | None] = layout.header or [None] * len(layout.columns)
     filled = [pair for pair in zip(header, layout.columns, strict=True) if any(pair[1])]
     named: list[tuple[str, Sequence[str]]] = []
     indexes: list[str] = []

@@ -23,7 +23,8 @@ def read_workbook(content: bytes) -> Grid:
     try:
         _check_size(content)
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda s: s.height)
+        every = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
+        sheet = max(every, key=lambda candidate: candidate.height)
         values = sheet.to_python(skip_empty_area=False)
     except TableError:
         raise
