@@ -1,7 +1,7 @@
 // Holds the user's table, which the server never keeps.
 
 const upload = {
-  content: null,
+  content: stored("sessionStorage", "table") || null,
 
   offer(dataUrls) {
     const [{ id }] = dash_clientside.callback_context.inputs_list[0];
@@ -15,11 +15,19 @@ const upload = {
 
   // Call with the edits that `view` confirms.
   settle(view, edits) {
-    this.content = edits.find((edit) => edit.number === view.table_edit)?.value ?? this.content;
+    const accepted = edits.find((edit) => edit.number === view.table_edit);
+    if (accepted) {
+      this.content = accepted.value;
+      // The tab keeps it for the other page. If it is too large for that, no older one may stay.
+      stored("sessionStorage", "table", "");
+      stored("sessionStorage", "table", this.content);
+    }
     document.body.classList.toggle("has-table", Boolean(this.content));
   },
 
   // The table, if a request on this view and these edits may need it.
-  needed: (view, edits) =>
-    view?.values.data === "table" || edits.some((edit) => edit.value === "table") ? upload.content : null,
+  needed(view, edits) {
+    const inUse = view ? view.values.data === "table" : /data=table/i.test(location.search);
+    return inUse || edits.some((edit) => edit.value === "table") ? this.content : null;
+  },
 };

@@ -25,10 +25,11 @@ def take_band(link: Link, source: Source) -> errors.Band:
     limits = []
     for low, high in limit_fields(source):
         lower, upper = link.take(low), link.take(high)
-        if lower > upper:  # The limit just moved carries the other.
-            lower = upper = upper if high.key in link.fresh else lower
-            link.keep(low, lower)
-            link.keep(high, upper)
+        if lower > upper:
+            moved, other = (high, lower) if high.key in link.fresh else (low, upper)
+            link.refuse(moved, "cannot pass the other limit", other)
+            link.keep(moved, other)
+            lower = upper = other
         limits.append((float((lower - centre) / half), float((upper - centre) / half)))
     lowers, uppers = zip(*limits, strict=True)
     return errors.Band(lowers, uppers, link.take(OUTSIDE) == "quadratic")
@@ -63,13 +64,11 @@ def limit_fields(source: Source) -> tuple[tuple[Number, Number], ...]:
 
 
 def limit_boxes(limits: tuple[tuple[Number, Number], ...]) -> html.Div:
-    columns = [
-        html.Div([controls.box(upper, "u"), controls.box(lower, "l")], className="stack")
-        for lower, upper in limits
-    ]
-    hint = html.P(
-        "The limits, from left to right. Type them, or drag the squares. "
-        "They take the place of the points.",
-        className="hint",
-    )
-    return html.Div([hint, controls.row(*columns)], className="stack")
+    def stretch(number: int, lower: Number, upper: Number) -> html.Div:
+        return html.Div(
+            [controls.box(upper, f"u{number}"), controls.box(lower, f"l{number}")],
+            className="stack",
+        )
+
+    stretches = [stretch(i, *pair) for i, pair in enumerate(limits, 1)]
+    return controls.group("The limits, from left to right", stretches, "limits")

@@ -52,7 +52,8 @@ class Number:
     rungs: tuple[float, ...] = ()
 
     def parse(self, text: str) -> float:
-        if self.high >= 1000 and re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", text.strip()):
+        separator = "[.,]" if self.whole else ","
+        if self.high >= 1000 and re.fullmatch(rf"-?[1-9]\d{{0,2}}{separator}\d{{3}}", text.strip()):
             raise ValueError("could be thousands or decimals, so write it without a separator")
         value = read_number(text)
         if not self.low <= value <= self.high or (self.whole and not value.is_integer()):

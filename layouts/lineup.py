@@ -11,7 +11,7 @@ from markupsafe import Markup
 from layouts import controls, tuning
 from layouts.figures.curves import Entry
 from layouts.figures.palette import pen
-from layouts.link import Link, Texts
+from layouts.link import Link, RefusalError, Texts
 from layouts.scene import Action, Part, part
 from layouts.text import typeset
 from objectives import GROUPS, Objective
@@ -68,6 +68,8 @@ class Lineup:
         return controls.fold("Add a panel", *groups)
 
     def _add(self, link: Link, key: str) -> Texts:
+        if link.texts[self.key].count(",") + 1 >= self.most:
+            raise RefusalError(f"There is room for {self.most} panels. Remove one first, by its ×.")
         # The parameters are restated because presets end with the default list.
         return {self.key: f"{link.texts[self.key]},{key}", **_numbered(link.texts)}
 

@@ -62,9 +62,10 @@ class Link:
 
     def refuse(self, setting: Field[T], reason: str, instead: T) -> None:
         """Tell the user why the given text was not used."""
+        given = self.given.get(setting.key, self.texts.get(setting.key, ""))
         self.notices.append(
-            f"{setting.label} {reason}\n{setting.key} = {_quote(self.given[setting.key])} was "
-            f"not used. The page shows {_quote(setting.write(instead))} instead."
+            f"{setting.label} {reason}\n{setting.key} = {_quote(given)} was not used. "
+            f"The page shows {_quote(setting.write(instead))} instead."
         )
 
     @property

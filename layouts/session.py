@@ -18,7 +18,7 @@ from layouts.link import Link, RefusalError, open_link
 from layouts.pages import PAGES
 from layouts.scene import Page, Plot, Scene
 from layouts.sweep import markup
-from objectives.tables import TableError
+from objectives.tables import Table, TableError
 
 NOTHING = Scene("", {})
 
@@ -82,11 +82,17 @@ class Moment:
             return Moment(self.page, kept)
 
 
-def opened(path: str, query: str) -> Moment:
+def opened(path: str, query: str, table: Table | None = None) -> Moment:
     page, link = PAGES.get(path.strip("/").casefold().removeprefix("explore")), open_link(query)
+    link.table = table
     if page is None:
         link.notices.append(f"There is no page called “{path[:40]}”. This is Explore.")
-    moment = Moment(page or PAGES[""], link)
+    try:
+        moment = Moment(page or PAGES[""], link)
+    except RefusalError as refusal:
+        moment = opened(path, query)
+        moment.link.notices[:] = [str(refusal)]
+        return moment
     link.report_unused()
     return moment
 
@@ -95,10 +101,10 @@ def respond(
     request: Request, shown: Shown | None, regions: Sequence[str], plots: Sequence[str]
 ) -> tuple[dict[str, Any], list[Any], list[Any]]:
     """The next view, and new contents for those of the browser's regions and plots that differ."""
+    table = upload.decoded(request.table) if request.table else None
     if shown is None:
-        now, before, number = opened(request.path, request.query), NOTHING, 0
+        now, before, number = opened(request.path, request.query, table), NOTHING, 0
     else:
-        table = upload.decoded(request.table) if request.table else None
         now = Moment(PAGES[shown.page], Link(shown.remembered, (), shown.remembered, table))
         before, number = now.scene, shown.number
     notices, table_edit = list(now.link.notices), None

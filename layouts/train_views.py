@@ -92,4 +92,7 @@ def outcome(experiment: Experiment, index: int, epoch: int) -> str:
     if diverged_at is not None and epoch >= diverged_at:
         return f"Diverged in epoch {diverged_at}: the formula was undefined or overflowed"
     trained, tested = run(experiment).scores(index, epoch)
-    return f"Test {percent(tested.accuracy[0])}, training {percent(trained.accuracy[0])}"
+    stuck = f"; {percent(trained.saturated[0])} incorrectly saturated" * bool(
+        trained.saturated[0] > 0.02
+    )
+    return f"Test {percent(tested.accuracy[0])}, training {percent(trained.accuracy[0])}{stuck}"

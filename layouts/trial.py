@@ -122,7 +122,7 @@ def _default_label(table: Table) -> int:
             return _chosen(table, label, ()).label
         except TableError as error:
             errors.append(error)
-    raise errors[0]
+    raise TableError(f"No column of this table can be its label. As for the last: {errors[0]}")
 
 
 def use_features(link: Link, which: str) -> Texts:

@@ -57,10 +57,14 @@ def column_field(key: str, label: str, table: Table, default: int) -> Choice:
 
 
 def account(table: Table, headline: str, notes: Iterable[str]) -> Markup:
-    """What was read, what was dropped, and the first rows."""
-    return Markup("<p><strong>{}.</strong> {}</p>{}").format(
-        headline, " ".join([*table.notes, *notes]), html_table(table.names, table.preview)
+    """What was read, and what was dropped."""
+    return Markup("<p><strong>{}.</strong> {}</p>").format(
+        headline, " ".join([*table.notes, *notes])
     )
+
+
+def preview(table: Table) -> Markup:
+    return html_table(table.names, table.preview, "The table's first rows.")
 
 
 def count(number: int, noun: str) -> str:

@@ -29,8 +29,8 @@ class Margin(NamedTuple):
 WITH_BAR = Margin(42, 76, 24, 38)
 COMPACT = Margin(30, 10, 10, 30)
 CHART = Margin(54, 14, 12, 40, shape=0.5)
-TALL = CHART._replace(shape=0.66)
-SQUARISH = CHART._replace(shape=1.1)
+TALL = CHART._replace(left=70, shape=0.66)
+SQUARISH = CHART._replace(left=70, shape=1.15)
 
 
 @dataclass(frozen=True)

@@ -108,7 +108,12 @@ class Relief:
             "dragmode": "turntable",
             "aspectratio": {"x": 1, "y": 1, "z": 0.8},
             # From the side of low y2, so that y1 still runs right and y2 away.
-            "camera": {"eye": {"x": 0.8 * t[0], "y": -1.75, "z": 0.95}, "center": {"z": -0.15}},
+            "camera": {
+                "eye": {"x": 0.8 * t[0], "y": -1.75, "z": 0.95},
+                "center": {"x": 0, "y": 0, "z": -0.15},
+                "up": {"x": 0, "y": 0, "z": 1},
+                "projection": {"type": "perspective"},
+            },
             "annotations": tags,
         }
         return {

@@ -60,7 +60,7 @@ ACCOUNTS = {
         "Huber's assumes Gaussian noise up to s, with exponential tails.",
     ),
     "band": (
-        r"E = \sum \max(0, y - u, l - y)^k",
+        r"E = \sum \max(0, y - u, l - y)^k \\ k = 2 \text{ or } 1",
         "A band assumes no noise model: all between its limits is equally good.",
     ),
     "binary": (
@@ -68,6 +68,8 @@ ACCOUNTS = {
         "If outputs are probabilities, most dots fall within the binomial's ±2 σ bars.",
     ),
 }
+CLICK = "Click to add an outlier, or on a point to remove it. Hollow points lie beyond the edge."
+DRAG = "The limits take the place of the points, and cost nothing between them. Drag the squares."
 
 
 def layout() -> list[Any]:
@@ -94,7 +96,6 @@ def layout() -> list[Any]:
             "curve",
             "The fit",
             undo,
-            caption="Click to add an outlier, or on a point to remove it.",
             click=True,
         ),
         controls.view("noise", "The noise that it assumes"),
@@ -110,7 +111,7 @@ def layout() -> list[Any]:
 
 def error_controls(kind: str) -> list[Any]:
     if kind == "binary":
-        return []
+        return [html.P("Targets of 0 and 1 call for cross-entropy, whose output is a probability.")]
     own = {"squared": [], "band": [controls.choice(OUTSIDE)]}.get(kind, [controls.slider(WIDTH)])
     return [controls.choice(ERROR), *own]
 
@@ -145,6 +146,7 @@ def scene(link: Link) -> Scene:
         },
         texts={
             "introduction": part(introduction, kind),
+            "curve-caption": part(str, DRAG if limits else CLICK),
             "noise-caption": part(str, ACCOUNTS[kind][1]),
             "legend": part(key, kind, source.table is None),
             "terms": part(terms, job),
@@ -181,23 +183,27 @@ def key(kind: str, made_up: bool) -> Markup:
 
 def terms(job: Job) -> Markup:
     fit, half = fitted(job)[0], job.points.source.scaling[1][1]
-    values = {type(penalty): float(penalty.value(fit.network)) for penalty in job.recipe.penalties}
+    term = fit.fitting_term * half**2
+    values = {
+        type(penalty): float(penalty.value(fit.network)) * half**2
+        for penalty in job.recipe.penalties
+    }
     cells = {
         "Points P": len(fit.x),
         "SSE": fit.sse * half**2,
         "MSE": fit.mse * half**2,
-        "Fitting term E/P": fit.fitting_term,
+        "Fitting term E/P": term,
         **{
             f"+ {field.label.lower()}": values.get(penalty, 0)
             for penalty, field in PENALTIES.items()
         },
-        "= total cost": fit.fitting_term + sum(values.values()),
+        "= total cost": term + sum(values.values()),
     }
     caption = (
         "The penalties are λΣw², λΣ|w| and λ times the mean of y″². The network lowers the total."
     )
     if half != 1:
-        caption += f" It sees y, and so s and the costs, in units of {number(half, 3)}."
+        caption += f" It sees y and s in units of {number(half, 3)}; the costs are scaled back."
     return table(
         list(cells),
         [[number(cell, 4 + (name == "Points P")) for name, cell in cells.items()]],
@@ -207,11 +213,13 @@ def terms(job: Job) -> Markup:
 
 def account(source: Source, table: Table, read: Paired) -> Markup:
     notes = list(read.notes)
-    if source.binary:
+    if read.class_names not in ((), ("0", "1")):
         notes.append("0 is “{}” and 1 is “{}”.".format(*read.class_names))
     if len(source.xy) > 2000:
         notes.append("All rows are fitted; up to 2,000 are drawn.")
-    return upload.account(table, f"{upload.count(len(source.xy), 'row')}, 1 feature", notes)
+    return upload.account(
+        table, f"{upload.count(len(source.xy), 'row')}, 1 feature", notes
+    ) + upload.preview(table)
 
 
 def click(link: Link, argument: str) -> Texts:

@@ -7,6 +7,7 @@ from markupsafe import Markup
 
 from layouts import controls, lineup, repeats, trial, tuning, upload
 from layouts.fields import Choice
+from layouts.figures.palette import class_colour
 from layouts.figures.surfaces import contours
 from layouts.link import Link, RefusalError, Texts
 from layouts.scene import EMPTY, Page, Part, Plot, Scene, part
@@ -57,13 +58,18 @@ def layout() -> list[Any]:
     main = [
         controls.text("table"),
         controls.region("gallery", "gallery"),
-        controls.row(controls.text("reading", "caption grow"), controls.region("class")),
+        controls.row(
+            controls.text("classes"),
+            controls.text("reading", "caption grow"),
+            controls.region("class"),
+        ),
     ]
     charts = [
         controls.view(name, title, *[controls.region("other")] * (name == "other"), caption=caption)
         for name, (title, caption) in CHARTS.items()
     ]
     below = [
+        controls.text("preview"),
         controls.text("legend"),
         html.Div(charts, className="views thirds"),
         controls.row(
@@ -105,7 +111,7 @@ def scene(link: Link) -> Scene:
     epoch_slider = epoch_field(experiment.recipe.epochs)
     epoch = int(link.take(epoch_slider))
     sample_class = int(link.take(tuning.SAMPLE_CLASS)) if data.classes == 2 else 1
-    others = {str(k): f"class {k}" for k in range(2, data.classes + 1)}
+    others = {str(k): name for k, name in enumerate(class_names(data)[1:], 2)}
     other_field = Choice("_other", "The other class whose recall is shown", "2", others)
     other = int(link.take(other_field))
     tally = repeats.Tally.take(link, experiment)
@@ -125,6 +131,8 @@ def scene(link: Link) -> Scene:
         "summary": part(summary, experiment, int(link.texts[trial.EPOCHS.key])),
         "reading": part(reading, data, sample_class),
         "legend": part(legend, entries),
+        "classes": part(class_key, data),
+        "preview": part(upload.preview, data.table) if isinstance(data, FromTable) else EMPTY,
         "repeats": part(repeats.report, tally, entries),
         "table": part(account, data) if isinstance(data, FromTable) else EMPTY,
     }
@@ -200,9 +208,19 @@ def account(data: FromTable) -> Markup:
         upload.count(data.inputs, "feature"),
         upload.count(data.classes, "class"),
     ]
-    names = "; ".join(f"{k} is “{name}”" for k, name in enumerate(data.labelled.class_names, 1))
-    notes = [f"Class {names}.", *data.labelled.notes]
-    return upload.account(data.table, ", ".join(counts), notes)
+    return upload.account(data.table, ", ".join(counts), data.labelled.notes)
+
+
+def class_names(data: MadeUp | FromTable) -> list[str]:
+    if isinstance(data, MadeUp):
+        return ["class 1", "class 2"]
+    return [f"class {k}, “{name[:20]}”" for k, name in enumerate(data.labelled.class_names, 1)]
+
+
+def class_key(data: MadeUp | FromTable) -> Markup:
+    item = Markup('<li><span class="dot" style="color: {}"></span>{}</li>')
+    items = (item.format(class_colour(k), name) for k, name in enumerate(class_names(data)))
+    return Markup('<ul class="key">{}</ul>').format(Markup().join(items))
 
 
 def balance(link: Link, _: str) -> Texts:

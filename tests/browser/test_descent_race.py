@@ -82,8 +82,7 @@ def test_the_surface_draws_and_turns(atlas):
     def eye():
         return atlas.graph("contour").evaluate("graph => graph._fullLayout.scene.camera.eye")
 
-    atlas.open("?descent=on")
-    atlas.press("3D")
+    atlas.open("?descent=on&3d=on")
     x, y, z = atlas.trace("contour", type="surface")
     np.testing.assert_allclose(z, np.add.outer((1 + y) ** 2, (1 - x) ** 2), 1e-5, 1e-6)
     expect(atlas.page.get_by_text("3D needs WebGL")).to_be_hidden()
@@ -97,6 +96,8 @@ def test_the_surface_draws_and_turns(atlas):
         # Plotly's camera eases after the pointer, a frame at a time.
         atlas.page.evaluate("() => new Promise(requestAnimationFrame)")
     atlas.release()
+    atlas.press("B")  # By the next view, a camera that was going to snap back has done so.
+    atlas.press("Start")
     assert changed_share(atlas.picture("contour"), picture) > 0.05
     assert eye() != before
     assert atlas.link == link

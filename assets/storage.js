@@ -1,0 +1,10 @@
+// Reads an item from the browser's storage, after writing it if there is a `value`.
+// Storage may be full, or refused inside a frame; then nothing outlasts the page.
+function stored(storage, key, value) {
+  try {
+    if (value !== undefined) window[storage].setItem(key, value);
+    return window[storage].getItem(key);
+  } catch {
+    return value;
+  }
+}

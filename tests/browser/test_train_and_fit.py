@@ -1,0 +1,118 @@
+"""Train and Fit, on made-up data and on an uploaded table."""
+
+import numpy as np
+import pytest
+from playwright.sync_api import expect
+
+from objectives import get
+from objectives.training import Recipe, datasets, train
+from tests.browser.driver import changed_share, numbers
+
+
+def upload(atlas, text, encoding="utf-8"):
+    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode(encoding)}
+    with atlas.page.expect_response("**/_dash-update-component*"):
+        atlas.page.set_input_files("input[type=file]", file)
+    atlas.rest()
+
+
+def own_accuracy(key, epochs, seed=0):
+    learned, tested = datasets.make("moons", seed=seed)
+    network = train(get(key), learned.x, learned.labels, Recipe(epochs=epochs, seed=seed))
+    return 100 * np.mean(network.predict(tested.x) == tested.labels)
+
+
+def test_scrubbing_and_playing_show_each_epochs_own_network(atlas):
+    atlas.open("train?panels=mse,ce&epochs=20")
+    trained = atlas.picture("decisions-2")
+    atlas.grab("epoch")
+    atlas.slide("epoch", 3)
+    assert numbers(atlas.slot("outcome-2").inner_text())[0] == pytest.approx(own_accuracy("ce", 3))
+    moving = atlas.picture("decisions-2")
+    atlas.release()
+    assert changed_share(atlas.picture("decisions-2"), moving) < changed_share(moving, trained) / 2
+    assert atlas.link["epoch"] == "3"
+    atlas.page.get_by_role("button", name="Play").click()
+    expect(atlas.box("epoch")).to_have_value("20")
+
+
+def test_ten_seeds_give_a_mean_and_a_spread_until_the_settings_change(atlas):
+    atlas.open("train?panels=mse&epochs=5")
+    atlas.control("Repeat over 10 seeds").click()
+    expect(atlas.slot("repeats")).to_contain_text("10 of 10")
+    runs = [own_accuracy("mse", 5, seed) for seed in range(10)]
+    shown = numbers(atlas.slot("repeats").locator("td").nth(1).inner_text())
+    assert shown == pytest.approx([np.mean(runs), np.std(runs, ddof=1)], abs=0.051)
+    assert atlas.link == {"panels": "mse", "epochs": "5"}
+    atlas.press("XOR")
+    expect(atlas.slot("repeats")).not_to_contain_text("±")
+
+
+def test_a_table_trains_stays_text_and_survives_a_bad_one(atlas):
+    rows = [f"{i % 7},5;{i * 3 % 11};{'größer' if i % 7 > 4 else 'klein'}" for i in range(60)]
+    atlas.open("train?panels=ce&epochs=30")
+    upload(atlas, "\r\n".join(["Messung", "<b>Größe</b>;Zahl;Art", *rows, ";;"]), "utf-16")
+    account = atlas.slot("table")
+    expect(account).to_contain_text("60 rows, 2 features, 2 classes")
+    expect(atlas.slot("classes")).to_contain_text("class 1, “größer”")
+    expect(atlas.graph("decisions-1").locator(".xtitle")).to_have_text("<b>Größe</b>")
+    assert numbers(atlas.slot("outcome-1").inner_text())[0] == 100
+    assert atlas.link == {"panels": "ce", "data": "table", "epochs": "30"}
+
+    upload(atlas, "a,b\n1,2\n")
+    expect(atlas.notices).to_be_visible()
+    atlas.press("Moons")
+    atlas.press("Your table")
+    expect(account).to_contain_text("60 rows")
+    atlas.page.reload()
+    expect(account).to_contain_text("60 rows")
+    atlas.page.evaluate("sessionStorage.clear()")
+    atlas.page.reload()
+    expect(atlas.notices).to_contain_text("never carries a table")
+
+
+def terms(atlas):
+    cells = (atlas.slot("terms").locator(tag).all_inner_texts() for tag in ("th", "td"))
+    return {name: numbers(cell)[0] for name, cell in zip(*cells, strict=True)}
+
+
+def test_a_click_adds_an_outlier_that_drags_squared_error_but_not_mls(atlas):
+    def height():
+        x, y, _ = atlas.trace("curve", name="fit")
+        return np.interp(-0.5, x, y)
+
+    atlas.open("fit")
+    before = height()
+    atlas.click("curve", (-0.5, 1.8))
+    shown = terms(atlas)
+    assert shown["Points P"] == 41
+    assert shown["MSE"] == pytest.approx(shown["SSE"] / 41, rel=1e-3)
+    assert height() > before + 0.2
+    atlas.press("MLS")
+    assert height() == pytest.approx(before, abs=0.1)
+    atlas.click("curve", (-0.5, 1.8))
+    assert atlas.link == {"error": "mls"}
+
+
+def test_the_band_can_be_edited_and_penalties_are_shown_apart(atlas):
+    atlas.open("fit?error=band&decay=0.00001")
+    atlas.type("upper1", "1.250")
+    atlas.type("lower1", "1,5")
+    expect(atlas.notices).to_contain_text("cannot pass")
+    assert (atlas.link["lower1"], atlas.link["upper1"]) == ("1.25", "1.25")
+    x, y, _ = atlas.trace("curve", name="fit")
+    assert np.interp(-0.9, x, y) == pytest.approx(1.2, abs=0.2)
+    shown = terms(atlas)
+    assert shown["+ weight decay"] > 0
+    total = shown["Fitting term E/P"] + shown["+ weight decay"]
+    assert shown["= total cost"] == pytest.approx(total, rel=1e-3)
+
+
+def test_a_table_is_fitted_in_its_own_units(atlas):
+    atlas.open("fit")
+    upload(atlas, "year\tprice\n" + "".join(f"{1990 + i}\t{500 + 20 * i}\n" for i in range(30)))
+    x, y, _ = atlas.trace("curve", name="fit")
+    assert y == pytest.approx(500 + 20 * (x - 1990), abs=20)
+    atlas.click("curve", (1995, 1200))
+    assert terms(atlas)["Points P"] == 31
+    assert atlas.link == {"data": "table"}
