@@ -72,6 +72,8 @@ def train_together(
     classes, indices = np.unique(np.asarray(labels), return_inverse=True)
     if indices.shape != (len(x),) or len(classes) < 2:
         raise ValueError(f"labels must be one for each of the {len(x)} rows, of 2 or more classes")
+    if (classes != classes).any():
+        raise ValueError("labels must not be NaN; drop the rows that have none")
     by_class = np.ones(len(classes)) if class_weights is None else np.asarray(class_weights, float)
     if by_class.shape != classes.shape or not (np.isfinite(by_class) & (by_class > 0)).all():
         raise ValueError(f"class_weights must be {len(classes)} numbers above 0")

@@ -84,6 +84,8 @@ def bayes_boundary(share: float) -> Array:
 
 def split(samples: Samples, seed: int = 0, held_out: float = 0.25) -> tuple[Samples, Samples]:
     """Training and test samples in random order, with a fair share of every class in each."""
+    if not 0 < held_out < 1:
+        raise ValueError(f"held_out must be a share between 0 and 1, not {held_out}")
     order = RandomState([seed, 3]).permutation(len(samples.labels))
     x, labels = samples.x[order], samples.labels[order]
     tested = np.zeros(len(labels), dtype=bool)

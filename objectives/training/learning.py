@@ -59,6 +59,8 @@ def learn(
 
     Each step follows the batch's mean error signal, plus the penalties.
     """
+    if not teachers:
+        raise ValueError("training needs at least one objective or error")
     sizes = (x.shape[1], *recipe.hidden, outputs)
     first = Network.random(sizes, recipe.weight_scale, recipe.seed, linear_output=linear_output)
     weights = np.tile(first.weights, (len(teachers), 1))

@@ -30,13 +30,14 @@ class Scores:
 def score(classifier: Classifier, samples: Samples, epochs: Sequence[int] = (-1,)) -> Scores:
     members = (samples.labels[:, None] == classifier.classes).astype(float)
     targets, rows = 2 * members - 1, []
+    counts = np.where(members.any(axis=0), members.sum(axis=0), np.nan)
     for epoch in epochs:
         y = classifier.outputs(samples.x, epoch)
         right = classifier.classes[y.argmax(axis=-1)] == samples.labels
         row = [
             right.mean(),
             np.mean(targets * y < -SATURATED),
-            *(right @ members / members.sum(axis=0)),
+            *(right @ members / counts),
         ]
         rows.append(np.where(np.isnan(y).any(), np.nan, row))
     table = np.array(rows)
