@@ -3,11 +3,11 @@
 import argparse
 import asyncio
 
-from benchmarks import api, gallery, sliders
+from benchmarks import api, gallery, sliders, training
 from benchmarks.browser import chromium
 from benchmarks.report import machine
 
-SUITES = {"sliders": sliders.run, "gallery": gallery.run, "api": api.run}
+SUITES = {"sliders": sliders.run, "gallery": gallery.run, "training": training.run, "api": api.run}
 
 
 async def run(names: list[str]) -> None:

@@ -100,6 +100,8 @@ class Visit:
         track = await self._slider(key).locator(self.app.track).bounding_box()
         assert track, f"{self.app.name} shows no slider for {key}"
         xs = [track["x"] + share * track["width"] for share in path]
+        # The track's right edge is just outside it, so a press there would miss the thumb.
+        xs[0] = min(xs[0], track["x"] + track["width"] - 1)
         await self._stroke(xs, track["y"] + track["height"] / 2)
         stops = np.rint(np.array(path) * (p.high - p.low) / p.step)
         self.values[key] = float(p.low + stops[-1] * p.step)

@@ -34,7 +34,7 @@ async def measure(browser: Browser, app: App, shot: Shot) -> Rates:
                 await asyncio.sleep(REACH)
                 rates.append((await page.drag(shot.key)).rate)
             await asyncio.sleep(REACH)
-            rates.append(await page.play(PLAY_SECONDS) if shot.key == "step" else 0)
+            rates.append(await page.play(PLAY_SECONDS) if shot.key in ("step", "epoch") else 0)
             return Rates(*rates)
 
 

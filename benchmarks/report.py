@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-PACKAGES = ["numpy", "dash", "plotly", "gunicorn", "bokeh", "playwright"]
+PACKAGES = ["numpy", "dash", "plotly", "gunicorn", "bokeh", "playwright", "scikit-learn"]
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:

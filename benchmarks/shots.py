@@ -5,7 +5,9 @@ from urllib.parse import urlencode
 
 import objectives
 from layouts.descent import STEP
+from layouts.train_views import epoch_field
 from objectives import Objective
+from objectives.training import Recipe
 
 PANELS = tuple(f"panel-{number}" for number in range(2, 9))  # The first is only a diagram.
 
@@ -47,3 +49,8 @@ GALLERY_SLIDERS = {
 }
 ONE_PANEL = Shot("", GALLERY_SLIDERS, "3.beta", ("panel-3",))
 ALL_PANELS = Shot("", GALLERY_SLIDERS, "step", PANELS, "action")
+
+# The epoch's track counts its stops too, and Train opens at the last.
+_LAST_STOP = len(epoch_field(Recipe.epochs).stops) - 1
+_OUTPUTS = tuple(f"outputs-{number}" for number in range(1, 5))
+EPOCHS = Shot("", {"epoch": Track(0, _LAST_STOP, 1, _LAST_STOP)}, "epoch", _OUTPUTS, "action")
