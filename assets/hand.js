@@ -16,9 +16,9 @@ const hand = {
 
   move(key, index) {
     if (this.at && this.at.key !== key) this.release();
-    clearTimeout(this.pause);
     this.at = { key, index };
     display.refresh();
+    this.releaseSoon();
   },
 
   // A held arrow key repeats faster than this, so it counts as one drag.
