@@ -31,11 +31,18 @@ const display = {
         for (const plot of all(".stale")) plot.classList.remove("stale");
       }
       document.getElementById("first-sight")?.remove();
+      all("[data-plot]").forEach(this.describe);
       this.announce(view.notices);
       this.refresh();
       dispatchEvent(new Event("atlas:view"));
     };
     requestAnimationFrame(check);
+  },
+
+  describe(plot) {
+    const { title, summary } = plot.querySelector(".js-plotly-plot")._fullLayout.meta;
+    plot.ariaLabel = title;
+    plot.querySelector(".summary").textContent = summary;
   },
 
   refresh() {
@@ -57,6 +64,7 @@ const display = {
     }
 
     const behind = edits.some((edit) => !edit.preview) || Boolean(reading && !reading.frame);
+    for (const mode of ["projector", "embed"]) document.body.classList.toggle(mode, values[mode] === "on");
     document.body.classList.toggle("behind", behind);
     document.body.dataset.state = reading || edits.length || view !== this.view ? "moving" : "rest";
   },
@@ -66,7 +74,7 @@ const display = {
     const [, depth] = slot.dataset.slot.split("/");
     if (depth) {
       if (html) this.place(slot);
-      slot.parentElement.classList.toggle(`${depth}-moving`, html !== "");
+      slot.closest(".plot").classList.toggle(`${depth}-moving`, html !== "");
     }
     this.contents.set(slot, html);
     slot.innerHTML = html;
@@ -75,7 +83,7 @@ const display = {
   // Lays a layer over Plotly's axes, at whatever size and zoom they have.
   place(layer) {
     const { xaxis: x, yaxis: y, meta } = layer.parentElement.querySelector(".js-plotly-plot")._fullLayout;
-    if (!meta) return;
+    if (!meta.x) return;
     const [left, right] = meta.x.map(x.l2p);
     const [bottom, top] = meta.y.map(y.l2p);
     layer.style.cssText = `--left: ${left}px; --top: ${top}px;

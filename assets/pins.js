@@ -8,7 +8,11 @@ const pins = {
   locate(graph, event) {
     const { xaxis, yaxis } = graph._fullLayout;
     const corner = graph.getBoundingClientRect();
-    const pixels = [event.clientX - corner.left - xaxis._offset, event.clientY - corner.top - yaxis._offset];
+    const scale = this.scale(graph);
+    const pixels = [
+      (event.clientX - corner.left) / scale - xaxis._offset,
+      (event.clientY - corner.top) / scale - yaxis._offset,
+    ];
     const held = [xaxis, yaxis].map((axis, i) => Math.max(0, Math.min(axis._length, pixels[i])));
     const point = [xaxis, yaxis].map((axis, i) => {
       const [low, high] = graph._fullLayout.meta["xy"[i]];
@@ -16,6 +20,8 @@ const pins = {
     });
     return { pixels, point: point.join(" "), inside: String(held) === String(pixels) };
   },
+
+  scale: (graph) => graph.getBoundingClientRect().width / graph.offsetWidth,
 
   graphAt: (event) => event.target.closest("[data-click] .js-plotly-plot:has(.cartesianlayer .xy)"),
 
@@ -48,7 +54,8 @@ const pins = {
     const drawing = graph.querySelector(`.trace${pin.uid}`);
     const follow = (move) => {
       this.dragged = true;
-      drawing.style.translate = `${move.clientX - event.clientX}px ${move.clientY - event.clientY}px`;
+      const [x, y] = this.locate(graph, move).pixels;
+      drawing.style.translate = `${x - across}px ${y - down}px`;
     };
     const drop = (up) => {
       removeEventListener("mousemove", follow);

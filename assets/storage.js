@@ -8,3 +8,7 @@ function stored(storage, key, value) {
     return value;
   }
 }
+
+// Explore points to the first lesson on the first visit only.
+if (!stored("localStorage", "visited")) document.body.classList.add("first-visit");
+stored("localStorage", "visited", "yes");

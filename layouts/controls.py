@@ -15,7 +15,7 @@ GRAPH_CONFIG: Any = {
     "showSendToCloud": False,
     "displaylogo": False,
     "showTips": False,
-    "modeBarButtons": [["resetScale2d", "toImage"]],
+    "modeBarButtons": [["resetScale2d"]],
     "doubleClick": "reset",
 }
 
@@ -23,6 +23,11 @@ GRAPH_CONFIG: Any = {
 def attributes(**named: Any) -> Any:
     """HTML attributes with hyphens in their names: `aria_label` becomes `aria-label`."""
     return {name.replace("_", "-"): value for name, value in named.items()}
+
+
+def belongs_to(key: str | None) -> Any:
+    """Marks an element as the control of a setting, by which a link can hide it."""
+    return attributes(data_control=key)
 
 
 def region(name: str, class_name: str = "") -> html.Div:
@@ -38,10 +43,12 @@ def text(name: str, class_name: str = "") -> html.Div:
 def plot(name: str, *, click: bool = False) -> html.Div:
     """The place for one of a scene's plots. Clicks go to the action "place-pin"."""
     graph = dcc.Graph(id={"plot": name}, config=GRAPH_CONFIG, responsive=True, className="graph")
+    stage = [text(f"{name}/ground", "layer"), graph, text(f"{name}/action", "layer")]
     return html.Div(
-        [text(f"{name}/ground", "layer"), graph, text(f"{name}/action", "layer")],
+        [html.Div(stage, className="stage"), html.P(className="unseen summary")],
         id={"sizer": name},
         className="plot",
+        role="figure",
         **attributes(data_plot=name, data_click=click or None),
     )
 
@@ -79,7 +86,11 @@ def fold(summary: str, *children: Any, open: bool = False) -> html.Details:
 def text_box(field: Text) -> html.Label:
     entry = dcc.Input(id={"text": field.key}, type="text", debounce=True, spellCheck=False)
     name = html.Span(f"{field.label}, then Enter", className="hint")
-    return html.Label([name, entry], className="box wide", **attributes(data_box=field.key))
+    return html.Label(
+        [name, entry],
+        className="box wide",
+        **attributes(data_box=field.key, data_control=field.key),
+    )
 
 
 def box(field: Number, caption: Any = None) -> html.Label:
@@ -94,7 +105,13 @@ def box(field: Number, caption: Any = None) -> html.Label:
     symbol, comma, meaning = field.label.partition(",")
     label: list[Any] = [symbol, html.Span(comma + meaning, className="meaning")]
     name.append(html.Span(label, className="unseen" if caption else "name"))
-    return html.Label([*name, entry], className="box", **attributes(data_box=field.key))
+    return html.Label(
+        [*name, entry], className="box", **attributes(data_box=field.key, data_control=field.key)
+    )
+
+
+def seed_box(field: Number) -> html.Div:
+    return row(box(field), button("Draw again", "redraw", field.key, data_control=field.key))
 
 
 def slider(field: Number) -> html.Div:
@@ -109,7 +126,9 @@ def slider(field: Number) -> html.Div:
         allow_direct_input=False,
     )
     return html.Div(
-        [box(field), html.Div(track, **attributes(data_slider=field.key))], className="slider"
+        [box(field), html.Div(track, **attributes(data_slider=field.key))],
+        className="slider",
+        **belongs_to(field.key),
     )
 
 
@@ -126,7 +145,11 @@ def player(field: Number) -> html.Div:
         key("−1", f"Previous {name}", "back"),
         key("+1", f"Next {name}", "on"),
     ]
-    return html.Div([html.Div(keys, className="keys"), slider(field)], className="player")
+    return html.Div(
+        [html.Div(keys, className="keys"), slider(field)],
+        className="player",
+        **belongs_to(field.key),
+    )
 
 
 def button(
@@ -143,9 +166,12 @@ def option(field: Choice, value: str, **more: Any) -> html.Button:
     return button(field.options[value], field.key, value, "option", **more)
 
 
-def group(label: str, children: Iterable[Any], class_name: str) -> html.Div:
+def group(label: str, children: Iterable[Any], class_name: str, key: str | None = None) -> html.Div:
     return html.Div(
-        list(children), role="group", className=class_name, **attributes(aria_label=label)
+        list(children),
+        role="group",
+        className=class_name,
+        **attributes(aria_label=label, data_control=key),
     )
 
 
@@ -155,7 +181,9 @@ def chips(heading: str, buttons: list[html.Button]) -> html.Div:
 
 def choice(field: Choice) -> html.Div:
     """All the options side by side."""
-    return group(field.label, (option(field, value) for value in field.options), "choice")
+    return group(
+        field.label, (option(field, value) for value in field.options), "choice", field.key
+    )
 
 
 def select(field: Choice, *, named: bool = True) -> html.Label:
@@ -163,12 +191,16 @@ def select(field: Choice, *, named: bool = True) -> html.Label:
     options = [html.Option(shown, value=value) for value, shown in field.options.items()]
     name = html.Span(field.label, className="name" if named else "unseen")
     return html.Label(
-        [name, html.Select(options, **attributes(data_select=field.key))], className="select"
+        [name, html.Select(options, **attributes(data_select=field.key))],
+        className="select",
+        **belongs_to(field.key),
     )
 
 
 def switch(field: Switch) -> html.Button:
-    return button(field.label, field.key, class_name="switch", role="switch")
+    return button(
+        field.label, field.key, class_name="switch", role="switch", data_control=field.key
+    )
 
 
 def row(*children: Any) -> html.Div:

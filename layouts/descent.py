@@ -82,11 +82,10 @@ def switches_for(objectives: Iterable[Objective]) -> tuple[Switch, ...]:
 
 
 def settings(switches: tuple[Switch, ...]) -> list[Any]:
-    """All the controls but the player."""
+    """All the controls but the sliders, which on a phone stay beside the plots."""
     start = controls.row(html.Span("S", className="pin"), *probes.point_boxes(START))
     return [
         start,
-        controls.slider(RATE),
         controls.choice(OPTIMISER),
         *map(controls.switch, switches),
     ]

@@ -12,8 +12,9 @@ from dash import dcc
 from dash.development.base_component import Component
 from markupsafe import Markup, escape
 
-from layouts import shell
-from layouts.session import Moment, Painter, opened
+from layouts import presentation, shell
+from layouts.moment import Moment, opened
+from layouts.session import Painter
 from layouts.sweep import markup
 
 
@@ -24,8 +25,13 @@ def first_sight(path: str, query: str, assets: Path) -> Markup:
     # A closed shadow root keeps this copy's ids and slots out of the scripts' way.
     return Markup(
         '<div id="first-sight" inert><template shadowrootmode="closed">'
-        "<style>{}</style>{}</template></div>"
-    ).format(_styles(assets), _html(page, moment))
+        "<style>{}</style><div class='{}'>{}{}</div></template></div>"
+    ).format(
+        _styles(assets),
+        " ".join(["sight", *presentation.body_classes(moment.link)]),
+        presentation.hiding(moment.link),
+        _html(page, moment),
+    )
 
 
 @cache
@@ -57,7 +63,8 @@ def _html(node: Any, moment: Moment) -> Markup:
 
     chosen = moment.link.texts.get(props.get("data-key"))
     kept = {
-        name: props.get(name) for name in ("open", "aria-current", "data-slot", "data-value")
+        name: props.get(name)
+        for name in ("open", "aria-current", "data-slot", "data-value", "data-control")
     } | {
         "class": props.get("className"),
         "style": "; ".join(map(": ".join, props.get("style", {}).items())),

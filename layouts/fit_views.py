@@ -13,8 +13,9 @@ from layouts.figures.curves import grid_lines
 from layouts.figures.frame import SQUARISH, TALL, Axis, Frame
 from layouts.figures.layer import Layer, Mark
 from layouts.figures.levels import round_ticks
-from layouts.figures.marks import Dots, Handle, Lines
+from layouts.figures.marks import Dots, Handle, Lines, Numbers
 from layouts.figures.palette import POINTS, TRAIL, Pen
+from layouts.figures.series import Series
 from layouts.points import Points, Source
 from objectives.training import Recipe, errors, fitting
 from objectives.training.fitting import Fit
@@ -62,6 +63,7 @@ def curve(job: Job) -> Layer:
         Dots(shown[~beyond], POINTS, 7, "white"),
         Dots(shown[beyond], "white", 7, POINTS),
     ]
+    marks.append(Numbers(Series("The data", job.points.xy, scattered=True)))
     if not source.table:
         marks.append(
             line((fitting.chance if source.binary else fitting.wave)(x), TRUTH, "truth", 1.5)

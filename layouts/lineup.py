@@ -56,7 +56,7 @@ class Lineup:
     def actions(self) -> dict[str, Action]:
         return {"add": self._add, "remove": self._remove, "redraw": tuning.draw_again}
 
-    def adder(self) -> html.Details:
+    def adder(self) -> html.Div:
         def buttons(members: tuple[Objective, ...]) -> list[html.Button]:
             return [controls.button(o.short_name, "add", o.key, title=o.name) for o in members]
 
@@ -65,7 +65,7 @@ class Lineup:
             groups.append(
                 controls.chips("Fig. 1", [controls.button("Hit and miss", "add", DIAGRAM)])
             )
-        return controls.fold("Add a panel", *groups)
+        return html.Div(controls.fold("Add a panel", *groups), **controls.belongs_to(self.key))
 
     def _add(self, link: Link, key: str) -> Texts:
         if link.texts[self.key].count(",") + 1 >= self.most:
@@ -115,7 +115,12 @@ def entries(panels: list[Panel]) -> tuple[Entry, ...]:
 def card(number: int, key: str, *contents: Any) -> html.Section:
     """A panel's heading, then `contents`, then its objective's controls."""
     remove = controls.button(
-        "×", "remove", str(number), "remove", aria_label=f"Remove panel {number}"
+        "×",
+        "remove",
+        str(number),
+        "remove",
+        aria_label=f"Remove panel {number}",
+        data_control=Lineup.key,
     )
     inputs: list[Any] = [controls.text_box(tuning.formula_field(f"{number}."))] * (key == "formula")
     inputs += [controls.region(f"tuning-{number}", "tuning")] * (key != DIAGRAM)

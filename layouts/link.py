@@ -38,6 +38,7 @@ class Link:
     fresh: Collection[str] = ()
     previous: Texts = field(default_factory=dict)
     table: Table | None = None
+    presets: Texts = field(default_factory=dict)
     fields: dict[str, Field[Any]] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
@@ -55,6 +56,11 @@ class Link:
         self.keep(setting, value)
         return value
 
+    def start_from(self, presets: Texts) -> None:
+        """Let these stand for the defaults, as a lesson's view does."""
+        self.presets = presets
+        self.given, self.previous = {**presets, **self.given}, {**presets, **self.previous}
+
     def keep(self, setting: Field[T], value: T) -> None:
         """Record `value` as the one in use."""
         self.fields[setting.key] = setting
@@ -71,7 +77,8 @@ class Link:
     @property
     def chosen(self) -> dict[str, str]:
         """The settings that differ from their defaults."""
-        defaults = {key: setting.write(setting.default) for key, setting in self.fields.items()}
+        usual = Link(self.presets)
+        defaults = {key: setting.write(usual.take(setting)) for key, setting in self.fields.items()}
         return {key: text for key, text in self.texts.items() if text != defaults[key]}
 
     @property

@@ -11,11 +11,18 @@ from layouts.fields import Text
 from layouts.figures.curves import Entry
 from layouts.link import Link, Texts
 from layouts.text import swatch, table
+from objectives.base import Array
 from objectives.training.experiment import Experiment
 
 SEEDS = 10
 TALLY = Text("_tally", "The tally", "", str)
-_COLUMNS = ["Test accuracy", "Recall of class 1", "Geometric mean", "Incorrectly saturated"]
+COLUMNS = [
+    "Training accuracy",
+    "Test accuracy",
+    "Recall of class 1",
+    "Geometric mean",
+    "Incorrectly saturated",
+]
 
 
 @dataclass(frozen=True)
@@ -32,7 +39,7 @@ class Tally:
 
     @property
     def done(self) -> int:
-        return len(self.scores or ()) // (len(_COLUMNS) * len(self.experiment.objectives))
+        return len(self.scores or ()) // (len(COLUMNS) * len(self.experiment.objectives))
 
     @property
     def running(self) -> bool:
@@ -42,26 +49,17 @@ class Tally:
         """The settings with one more seed's scores."""
         scores = list(self.scores or ())
         if self.done < SEEDS:
-            experiment = self.experiment.reseeded(self.experiment.recipe.seed + self.done)
-            for classifier in experiment.run():
-                training, test = experiment.scores(classifier)
-                scores += [
-                    test.accuracy[0],
-                    test.recalls[0, 0],
-                    test.geometric_mean[0],
-                    training.saturated[0],
-                ]
+            scores += np.ravel(final_scores(self.experiment, self.done)).tolist()
         return {TALLY.key: " ".join([_stamp(self.experiment), *(f"{s:.6f}" for s in scores)])}
 
 
 def report(tally: Tally, entries: Sequence[Entry]) -> Markup:
     if not tally.done:
         return Markup('<p class="hint">One run can be luck. Repeat it before you conclude.</p>')
-    scores = 100 * np.reshape(tally.scores or (), (tally.done, len(entries), len(_COLUMNS)))
-    spreads = scores.std(axis=0, ddof=min(1, tally.done - 1))
+    scores = np.reshape(tally.scores or (), (tally.done, len(entries), len(COLUMNS)))
     rows = [
-        [swatch(pen) + name, *map(_mean_and_spread, means, spread)]
-        for (_, name, pen), means, spread in zip(entries, scores.mean(axis=0), spreads, strict=True)
+        [swatch(pen) + name, *map(mean_and_spread, columns)]
+        for (_, name, pen), columns in zip(entries, scores.transpose(1, 2, 0), strict=True)
     ]
     first = tally.experiment.recipe.seed
     caption = (
@@ -72,11 +70,27 @@ def report(tally: Tally, entries: Sequence[Entry]) -> Markup:
         '<p><progress max="{0}" value="{1}" aria-label="Seeds done"></progress> '
         "{1} of {0} seeds</p>"
     )
-    return progress.format(SEEDS, tally.done) + table(["Objective", *_COLUMNS], rows, caption)
+    return progress.format(SEEDS, tally.done) + table(["Objective", *COLUMNS], rows, caption)
 
 
-def _mean_and_spread(mean: float, spread: float) -> str:
-    return "diverged" if np.isnan(mean) else f"{mean:.1f}% ± {spread:.1f}"
+def final_scores(experiment: Experiment, repeat: int) -> list[list[float]]:
+    """Each objective's COLUMNS, with the seed moved on by `repeat`."""
+    reseeded = experiment.reseeded(experiment.recipe.seed + repeat)
+    return [
+        [
+            trained.accuracy[0],
+            tested.accuracy[0],
+            tested.recalls[0, 0],
+            tested.geometric_mean[0],
+            trained.saturated[0],
+        ]
+        for trained, tested in map(reseeded.scores, reseeded.run())
+    ]
+
+
+def mean_and_spread(shares: Array) -> str:
+    mean, spread = shares.mean(), shares.std(ddof=min(1, len(shares) - 1))
+    return "diverged" if np.isnan(mean) else f"{mean:.1%} ± {100 * spread:.1f}"
 
 
 def _stamp(experiment: Experiment) -> str:

@@ -14,6 +14,7 @@ from layouts.descent import Run
 from layouts.figures.frame import Frame
 from layouts.figures.layer import Figure, Layer
 from layouts.figures.relief import Relief
+from layouts.figures.series import Series
 from layouts.link import Link, Texts
 
 P = ParamSpec("P")
@@ -43,6 +44,7 @@ EMPTY = part(str)
 class Plot:
     """Sliders move the `ground` and the `action`. The `frame` between them holds still."""
 
+    title: str
     frame: Part[Frame | Relief]
     ground: Part[Layer] | None = None
     action: Part[Layer] | None = None
@@ -53,8 +55,20 @@ class Plot:
         return {name: layer for name, layer in both.items() if layer}
 
     def figure(self, name: str = "") -> Figure:
-        layers = {depth: draw() for depth, draw in self.layers.items()}
-        return self.frame().figure(**layers, name=name)
+        """Its `meta` also holds the words that a screen reader gets in place of the picture."""
+        frame, layers = self.frame(), {depth: draw() for depth, draw in self.layers.items()}
+        figure = frame.figure(**layers, name=name)
+        summary = " ".join(series.sentence() for series in _series(*layers.values(), frame))
+        words = {"title": self.title, "summary": summary}
+        figure["layout"]["meta"] = figure["layout"].get("meta", {}) | words
+        return figure
+
+    def series(self) -> list[Series]:
+        return _series(*(draw() for draw in self.layers.values()), self.frame())
+
+
+def _series(*drawings: Layer | Frame | Relief) -> list[Series]:
+    return [series for drawing in drawings for mark in drawing.marks for series in mark.series()]
 
 
 @dataclass(frozen=True)

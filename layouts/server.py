@@ -1,5 +1,6 @@
 """The HTTP side: routes beside Dash's own, compression and limits."""
 
+import io
 import math
 from contextlib import suppress
 from pathlib import Path
@@ -7,11 +8,14 @@ from threading import Lock
 
 import flask
 import plotly
+import segno
 from dash import Dash
 from dash.fingerprint import build_fingerprint
 from flask_compress import Compress
+from plotly.io.json import to_json_plotly
 
 from layouts.cache import privately
+from layouts.export import ExportRequest, export
 from layouts.first_sight import first_sight
 from layouts.sweep import SweepRequest, UnfinishedError, sweep
 from objectives.tables import MOST_BYTES
@@ -69,6 +73,20 @@ def equip(app: Dash) -> None:
             finally:
                 lane.release()
         return flask.Response("Not ready yet; ask again.", 202, mimetype="text/plain")
+
+    @server.post(f"{prefix}_export")
+    def send_export() -> flask.Response:
+        request = ExportRequest.model_validate_json(flask.request.get_data())
+        with privately(bool(request.table)):
+            return flask.Response(to_json_plotly(export(request)), mimetype="application/json")
+
+    @server.get(f"{prefix}_qr")
+    def send_qr_code() -> flask.Response:
+        picture = io.BytesIO()
+        segno.make_qr(flask.request.args["text"]).save(
+            picture, kind="svg", light="white", omitsize=True
+        )
+        return flask.Response(picture.getvalue(), mimetype="image/svg+xml")
 
     @server.errorhandler(ValueError)
     @server.errorhandler(KeyError)

@@ -10,25 +10,17 @@ from typing import Any
 from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, html, no_update
 from pydantic import BaseModel
 
-from layouts import controls, shell, upload
+from layouts import controls, presentation, shell, upload
 from layouts.cache import privately, remembered
 from layouts.fields import Number
 from layouts.figures.layer import Figure
-from layouts.link import Link, RefusalError, open_link
-from layouts.pages import PAGES
-from layouts.scene import Page, Plot, Scene
+from layouts.link import Link
+from layouts.moment import Edit, Moment, opened
+from layouts.scene import Plot, Scene
+from layouts.site import PAGES
 from layouts.sweep import markup
-from objectives.tables import Table, TableError
 
 NOTHING = Scene("", {})
-
-
-class Edit(BaseModel):
-    """One use of a control. The browser repeats it until a view confirms its `number`."""
-
-    number: int
-    key: str
-    value: str
 
 
 class Request(BaseModel):
@@ -45,56 +37,6 @@ class Shown(BaseModel):
     number: int
     # Settings out of use are remembered too, so that β survives a look at another objective.
     remembered: dict[str, str]
-
-
-@dataclass
-class Moment:
-    """A page with one set of settings."""
-
-    page: Page
-    link: Link
-
-    def __post_init__(self) -> None:
-        self.scene: Scene = self.page.scene(self.link)
-
-    @property
-    def remembered(self) -> dict[str, str]:
-        link = self.link
-        # A numbered key belongs to a panel, and goes with it.
-        dormant = {k: v for k, v in link.previous.items() if k not in link.fields and "." not in k}
-        return dormant | link.chosen
-
-    def edited(self, edit: Edit) -> "Moment":
-        before, table = self.remembered, self.link.table
-        try:
-            if edit.key == upload.KEY:
-                table, changes = upload.decoded(edit.value), {"data": upload.KEY}
-                before = {key: text for key, text in before.items() if not key.startswith("_")}
-            elif action := self.page.actions.get(edit.key):
-                changes = dict(action(self.link, edit.value))
-            else:
-                changes = {edit.key: edit.value}
-            return Moment(self.page, Link(before | changes, changes.keys(), before, table))
-        except (RefusalError, TableError) as refusal:
-            kept = Link(
-                self.remembered, (), self.remembered, self.link.table, notices=[str(refusal)]
-            )
-            return Moment(self.page, kept)
-
-
-def opened(path: str, query: str, table: Table | None = None) -> Moment:
-    page, link = PAGES.get(path.strip("/").casefold().removeprefix("explore")), open_link(query)
-    link.table = table
-    if page is None:
-        link.notices.append(f"There is no page called “{path[:40]}”. This is Explore.")
-    try:
-        moment = Moment(page or PAGES[""], link)
-    except RefusalError as refusal:
-        moment = opened(path, query)
-        moment.link.notices[:] = [str(refusal)]
-        return moment
-    link.report_unused()
-    return moment
 
 
 def respond(
@@ -188,7 +130,7 @@ def _figure(plot: Plot, name: str) -> Figure:
 def _sliders(link: Link) -> dict[str, dict[str, Any]]:
     return {
         key: {
-            "label": setting.label,
+            "label": _label(key, setting.label),
             "stops": setting.stops,
             "low": 0 if setting.rungs else setting.low,
             "step": setting.step,
@@ -197,6 +139,11 @@ def _sliders(link: Link) -> dict[str, dict[str, Any]]:
         for key, setting in link.fields.items()
         if isinstance(setting, Number) and setting.step
     }
+
+
+def _label(key: str, label: str) -> str:
+    panel, dot, _ = key.partition(".")
+    return f"{label} (panel {panel})" if dot else label
 
 
 def _view(now: Moment, number: int, notices: list[str], drawn: list[str]) -> dict[str, Any]:
@@ -208,7 +155,15 @@ def _view(now: Moment, number: int, notices: list[str], drawn: list[str]) -> dic
         "query": now.link.query,
         "values": now.link.texts,
         "sliders": _sliders(now.link),
-        "texts": {name: markup(text) for name, text in now.scene.texts.items()},
+        "labels": {
+            key: _label(key, setting.label)
+            for key, setting in now.link.fields.items()
+            if not key.startswith("_")
+        },
+        "texts": {
+            "hiding": presentation.hiding(now.link),
+            **{name: markup(text) for name, text in now.scene.texts.items()},
+        },
         "swept": [k for k in now.link.fields if now.scene.swept is None or k in now.scene.swept],
         "table_digest": repr(now.link.table) if now.link.texts.get("data") == upload.KEY else None,
         "next_edit": now.scene.next_edit,

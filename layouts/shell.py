@@ -1,29 +1,17 @@
 """What surrounds every page."""
 
+from pathlib import Path
 from typing import Any
 
-from dash import dcc, get_relative_path, html
+from dash import dcc, html
 
 from layouts import controls
-from layouts.pages import PAGES
+from layouts.link import address
+from layouts.presentation import PROJECTOR
 from layouts.scene import Page
+from layouts.site import PAGES
 
-# Messages live outside Dash's part of the page, so they show before it starts and if it fails.
-INDEX = """<!DOCTYPE html>
-<html lang="en">
-<head>{%metas%}<title>{%title%}</title>{%favicon%}{%css%}</head>
-<body>
-<div class="messages">
-<div id="connection" class="message" role="alert"></div>
-<div id="notices" class="message" role="alert"></div>
-</div>
-<p class="starting" role="status">Loading the controls…
-<noscript> They need JavaScript.</noscript></p>
-<!--first sight-->
-{%app_entry%}
-{%config%}{%scripts%}{%renderer%}
-</body>
-</html>"""
+INDEX = Path(__file__).with_name("index.html").read_text("utf-8")
 
 
 def skeleton() -> html.Div:
@@ -32,17 +20,38 @@ def skeleton() -> html.Div:
 
 
 def around(page: Page) -> list[Any]:
+    section = page.path.partition("/")[0]
     links = [
         html.A(
             other.name,
-            href=get_relative_path(f"/{other.path}"),
-            **controls.attributes(aria_current="page" if other is page else None),
+            href=address(path, {}),
+            **controls.attributes(aria_current="page" if path == section else None),
         )
-        for other in PAGES.values()
+        for path, other in PAGES.items()
+        if "/" not in path
     ]
-    bar = [
-        html.A("Loss Atlas", href=get_relative_path("/"), className="brand"),
+    bar: list[Any] = [
+        html.A("Loss Atlas", href=address("", {}), className="brand"),
         html.Nav(links),
+    ]
+    if not page.path:
+        first_lesson = next(path for path in PAGES if "/" in path)
+        bar.append(
+            html.A(
+                "New here? Try the first lesson",
+                href=address(first_lesson, {}),
+                className="welcome",
+            )
+        )
+    tools = [
+        html.Button("Share", className="tool", **controls.attributes(data_dialog="share")),
+        html.Button("Export", className="tool", **controls.attributes(data_dialog="export")),
+        controls.button("Reset", "reset", class_name="tool", title="Back to the defaults"),
+        controls.button(PROJECTOR.label, PROJECTOR.key, class_name="switch", role="switch"),
         html.Button("Dark", id="theme", role="switch", className="switch"),
     ]
-    return [html.Header(bar, className="bar"), html.Main(controls.region("page"))]
+    return [
+        html.Header([*bar, html.Div(tools, className="tools")], className="bar"),
+        html.Main(controls.region("page")),
+        controls.text("hiding"),
+    ]

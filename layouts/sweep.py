@@ -15,8 +15,8 @@ from layouts.descent import trails
 from layouts.fields import Number
 from layouts.figures.layer import Layer
 from layouts.link import Link
-from layouts.pages import PAGES
 from layouts.scene import Part
+from layouts.site import PAGES
 
 T = TypeVar("T")
 

@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from markupsafe import Markup
 
 from layouts.cache import remembered
 from layouts.fields import Number, ladder
@@ -13,7 +14,7 @@ from layouts.figures.frame import Axis, Frame, chart, output_plane
 from layouts.figures.layer import Layer
 from layouts.figures.levels import round_ticks
 from layouts.figures.training import Canvas, Trial
-from layouts.text import percent
+from layouts.text import percent, table
 from objectives.training.experiment import Experiment
 
 
@@ -96,3 +97,12 @@ def outcome(experiment: Experiment, index: int, epoch: int) -> str:
         trained.saturated[0] > 0.02
     )
     return f"Test {percent(tested.accuracy[0])}, training {percent(trained.accuracy[0])}{stuck}"
+
+
+def recalls(experiment: Experiment, entries: tuple[Entry, ...], epoch: int) -> Markup:
+    header = [f"Recall of class {k}" for k in range(1, experiment.data.classes + 1)]
+    rows = []
+    for index, (_, name, _) in enumerate(entries):
+        tested = run(experiment).scores(index, epoch)[1]
+        rows.append([name, *map(percent, [tested.geometric_mean[0], *tested.recalls[0]])])
+    return table([f"At epoch {epoch}", "Geometric mean", *header], rows)

@@ -145,7 +145,7 @@ def data_controls(table: Table | None, label: int) -> list[Any]:
 
 
 def network_controls() -> list[Any]:
-    seed = controls.row(controls.box(SEED), controls.button("Draw again", "redraw", SEED.key))
+    seed = controls.seed_box(SEED)
     return [controls.slider(HIDDEN), controls.choice(LAYERS), controls.slider(SCALE), seed]
 
 
@@ -157,7 +157,7 @@ def learning_controls() -> list[Any]:
         controls.slider(EPOCHS),
         controls.slider(WEIGHT),
         controls.row(
-            controls.button("Balance the classes", "balance"),
+            controls.button("Balance the classes", "balance", data_control=WEIGHT.key),
             html.Span("sets it to P₁/P₂", className="hint"),
         ),
     ]

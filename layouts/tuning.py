@@ -100,16 +100,11 @@ def picker() -> html.Div:
         controls.chips(heading, [controls.option(OBJECTIVE, o.key, title=o.name) for o in members])
         for heading, members in GROUPS.items()
     ]
-    return html.Div(groups, className="picker")
+    return html.Div(groups, className="picker", **controls.belongs_to(OBJECTIVE.key))
 
 
 def parameter_controls(fields: tuple[Number, ...]) -> list[Any]:
-    return [
-        controls.slider(field)
-        if field.step
-        else controls.row(controls.box(field), controls.button("Draw again", "redraw", field.key))
-        for field in fields
-    ]
+    return [controls.slider(field) if field.step else controls.seed_box(field) for field in fields]
 
 
 @lru_cache(maxsize=1024)

@@ -41,13 +41,13 @@ def chooser(default: str, options: Mapping[str, str]) -> list[Any]:
     """The data sets and the upload button. "Your table" shows once the browser holds one."""
     field = data_field(default, options, with_table=True)
     button = dcc.Upload(
-        html.Button("Upload a table…", className="button", title=PROMISE),
+        html.Button("Upload a table…", className="button"),
         id={"upload": MOST_BYTES},
         accept=".csv,.tsv,.txt,.xlsx",
     )
     chips = [controls.option(field, value) for value in field.options]
     return [
-        controls.group(field.label, [*chips, button], "chips"),
+        controls.group(field.label, [*chips, button], "chips", field.key),
         html.P(PROMISE, className="hint small"),
     ]
 

@@ -13,6 +13,7 @@ from layouts.figures.layer import Extent, Mark, Trace, packed
 from layouts.figures.levels import Levels
 from layouts.figures.marks import Labels, path_data
 from layouts.figures.palette import shades
+from layouts.figures.series import Series
 from objectives.base import Array
 
 BAR_GAP, BAR_WIDTH = 12, 10
@@ -81,6 +82,10 @@ class Bands(Mark):
                 "hovertemplate": f"{self.hover} = {true_value}<br>{place}",
             }
         return [contour, self._colour_bar()] if self.bar else [contour]
+
+    def series(self) -> list[Series]:
+        points = np.stack(np.meshgrid(self.x, self.y), axis=-1)
+        return [Series(self.hover, points, self.values)] if self.hover else []
 
     def _colour_bar(self) -> Trace:
         # A contour's own bar halves its end bands and cannot label their outer edges.

@@ -6,8 +6,9 @@ import shapely
 from layouts.figures.curves import grid_lines
 from layouts.figures.layer import Extent, Layer, Mark
 from layouts.figures.levels import round_ticks
-from layouts.figures.marks import Area, Dots, Lines, joined
+from layouts.figures.marks import Area, Dots, Lines, Numbers, joined
 from layouts.figures.palette import GUIDE, POINTS, TRAIL
+from layouts.figures.series import Series
 from objectives.base import Array
 
 WASH = "rgba(76,153,160,0.3)"
@@ -30,7 +31,14 @@ def histogram(values: Array, reach: float, density: Array | None) -> Layer:
     ticks = round_ticks(np.concatenate([[0], heights, [] if density is None else density[:, 1]]), 4)
     extent = Extent((-reach, reach), (0, 1.02 * ticks[-1]))
     marks: list[Mark] = [grid_lines(ticks, extent), steps_between(edges, 0 * heights, heights)]
-    return Layer(marks + ([] if density is None else [Lines(density, TRAIL, 2.2)]), extent, ticks)
+    marks.append(
+        Numbers(Series("The histogram", np.column_stack([(edges[1:] + edges[:-1]) / 2, heights])))
+    )
+    return Layer(
+        marks + ([] if density is None else [Lines(density, TRAIL, 2.2, name="assumed noise")]),
+        extent,
+        ticks,
+    )
 
 
 def reliability(probabilities: Array, targets: Array) -> Layer:
@@ -46,6 +54,6 @@ def reliability(probabilities: Array, targets: Array) -> Layer:
     marks = [
         diagonal,
         Lines(joined(whiskers), TRAIL, 2.2),
-        Dots(np.array(dots), POINTS, 9, "white"),
+        Dots(np.array(dots), POINTS, 9, "white", "Shares of ones"),
     ]
     return Layer(marks, Extent((0, 1), (-0.05, 1.05)))

@@ -66,6 +66,10 @@ class Frame:
     square: bool = False
     heading: str = ""
 
+    @property
+    def axis_titles(self) -> tuple[str, str]:
+        return self.x.title, self.y.title
+
     def figure(
         self, ground: Layer | None = None, action: Layer | None = None, name: str = ""
     ) -> Figure:

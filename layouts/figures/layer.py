@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from layouts.figures.series import Series
 from layouts.text import number
 from objectives.base import Array
 
@@ -35,6 +36,10 @@ class Mark:
     """Something drawn. It says what it adds to each of the two drawings."""
 
     def traces(self) -> list[Trace]:
+        return []
+
+    def series(self) -> list[Series]:
+        """The numbers that it stands for, if it is more than decoration."""
         return []
 
     def shapes(self, extent: Extent) -> str:

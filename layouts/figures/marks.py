@@ -10,6 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from layouts.figures.layer import UNITS, Extent, Mark, Trace, packed
 from layouts.figures.palette import INK
+from layouts.figures.series import Series
 from objectives.base import Array
 
 GAP = np.full((1, 2), np.nan)
@@ -58,6 +59,9 @@ class Lines(Mark):
             }
         return [trace]
 
+    def series(self) -> list[Series]:
+        return [Series(self.name, self.points)] if self.name else []
+
     def shapes(self, extent: Extent) -> str:
         dash = f' stroke-dasharray="{" ".join(map(str, self.dash))}"' if self.dash else ""
         return (
@@ -100,6 +104,10 @@ class Dots(Mark):
     colour: str = INK
     size: float = 6
     rim: str | None = None
+    name: str = ""
+
+    def series(self) -> list[Series]:
+        return [Series(self.name, self.points, scattered=True)] if self.name else []
 
     def traces(self) -> list[Trace]:
         rim = {"color": self.rim, "width": 1} if self.rim else {"width": 0}
@@ -165,6 +173,9 @@ class Pin(Mark):
     name: str
     point: Array
 
+    def series(self) -> list[Series]:
+        return [Series(self.name, self.point)]
+
     def traces(self) -> list[Trace]:
         disc = {"size": 19, "color": INK, "line": {"color": "white", "width": 1.5}}
         letter = {"text": [self.name[0]], "textfont": {"color": "white", "size": 11, "weight": 700}}
@@ -185,6 +196,9 @@ class Handle(Mark):
     key: str
     point: Array
 
+    def series(self) -> list[Series]:
+        return [Series(self.key.lstrip("_"), self.point)]
+
     def traces(self) -> list[Trace]:
         square = {
             "symbol": "square",
@@ -203,3 +217,13 @@ class Hover(Mark):
 
     def traces(self) -> list[Trace]:
         return [self.trace]
+
+
+@dataclass(frozen=True)
+class Numbers(Mark):
+    """Nothing to see: the numbers that other marks only sketch."""
+
+    numbers: Series
+
+    def series(self) -> list[Series]:
+        return [self.numbers]

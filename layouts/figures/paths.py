@@ -7,8 +7,9 @@ import numpy as np
 import shapely
 
 from layouts.figures.layer import Layer
-from layouts.figures.marks import Dots, Lines
+from layouts.figures.marks import Dots, Lines, Numbers
 from layouts.figures.palette import INK, TRAIL
+from layouts.figures.series import Series
 from objectives.analysis.descent import Path
 from objectives.base import Array
 
@@ -35,6 +36,7 @@ class Trail:
         return Layer(
             [
                 Lines(self.corners[:, :2], INK, 1, dash=(1, 3)),
+                Numbers(Series("The descent", self.path.outputs[: step + 1])),
                 Lines(travelled, "white", 4.5),
                 Lines(travelled, TRAIL, 2.5),
                 Dots(here, "white", 15),

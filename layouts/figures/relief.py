@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from layouts.figures.bands import Bands
 from layouts.figures.frame import WITH_BAR, Point, plain_layout
 from layouts.figures.layer import Figure, Layer, Trace, packed
 from layouts.figures.palette import GUIDE, INK, TRAIL
@@ -24,11 +25,16 @@ class Relief:
     path: Array | None = None
 
     margin = WITH_BAR
+    axis_titles = ("y₁", "y₂")
+
+    @property
+    def marks(self) -> list[Bands]:
+        return [cost_bands(self.objective, self.sample_class, logarithmic=self.logarithmic)]
 
     def figure(
         self, ground: Layer | None = None, action: Layer | None = None, name: str = ""
     ) -> Figure:
-        bands = cost_bands(self.objective, self.sample_class, logarithmic=self.logarithmic)
+        [bands] = self.marks
         levels, t = bands.levels, target(self.sample_class)
         low, high = edges = levels.straighten(levels.edges[[0, -1]])
 

@@ -8,8 +8,9 @@ import shapely
 from layouts.figures.bands import Bands
 from layouts.figures.layer import Layer, Mark, packed
 from layouts.figures.levels import even_levels, log_levels
-from layouts.figures.marks import Area, Dots, Hover, Labels, Lines
+from layouts.figures.marks import Area, Dots, Hover, Labels, Lines, Numbers
 from layouts.figures.palette import ALARM, COST, INK, STRENGTH
+from layouts.figures.series import Series
 from objectives import Objective
 from objectives.analysis.plane import (
     AXIS,
@@ -56,7 +57,13 @@ def cost_bands(
 def hit_and_miss() -> Layer:
     """The paper's Fig. 1."""
     hits, misses = (shapely.Polygon([(-1, -1), (x, -x), (1, 1)]) for x in (1, -1))
-    return Layer([Area(hits, COST[1]), Area(misses, STRENGTH[1])])
+    return Layer(
+        [
+            Area(hits, COST[1]),
+            Area(misses, STRENGTH[1]),
+            Numbers(Series("The border", np.array([(-1, -1), (1, 1)]))),
+        ]
+    )
 
 
 def contours(
@@ -77,7 +84,11 @@ def contours(
     if isinstance(objective, AdditiveNoise):
         draws = t + objective.noise(2, draws=200)
         drawn, others = draws[0], draws[np.abs(draws).max(axis=1) <= 1]
-        marks += [Dots(others, "rgba(27,36,48,0.4)", 4), Dots(drawn, INK, 11), Dots(drawn, "white")]
+        marks += [
+            Dots(others, "rgba(27,36,48,0.4)", 4),
+            Dots(drawn, INK, 11, name="This draw's target"),
+            Dots(drawn, "white"),
+        ]
     clear_of_target = (-0.92, 0.8) if sample_class == 1 else (-0.8, 0.92)
     # A small panel's labels stand further apart, and clear of the path along the diagonal.
     labels = bands.labels(clear_of_target, 0.11) if bar else bands.labels((-0.86, 0.45), 0.19, 13)
@@ -104,6 +115,12 @@ def gradient_field(
     with np.errstate(invalid="ignore"):
         vectors = at_arrows / arrow_strength[..., None] * (0.05 + 0.065 * share[..., None])
     symbol = push_symbol(objective, through_sigmoid=through_sigmoid)
+    named = {
+        f"|{symbol}|": arrow_strength,
+        "push on y₁": at_arrows[..., 0],
+        "push on y₂": at_arrows[..., 1],
+    }
+    numbers = [Numbers(Series(name, _ARROW_GRID, values)) for name, values in named.items()]
     hover = {
         "type": "heatmap",
         "x": _ARROW_AXIS.round(2).tolist(),
@@ -119,6 +136,7 @@ def gradient_field(
             *_undefined(strength),
             Lines(_arrows(_ARROW_GRID, vectors), width=1.2),
             Hover(hover),
+            *numbers,
         ]
     )
 

@@ -11,8 +11,9 @@ from layouts.figures.curves import Entry, grid_lines, named_curves
 from layouts.figures.frame import COMPACT, Axis, Frame
 from layouts.figures.layer import Extent, Layer, Mark
 from layouts.figures.levels import round_ticks
-from layouts.figures.marks import Area, Dots, Labels, Lines
+from layouts.figures.marks import Area, Dots, Labels, Lines, Numbers
 from layouts.figures.palette import INK, MUTED, class_colour, class_tint
+from layouts.figures.series import Series
 from objectives.analysis.plane import mesh, region_above
 from objectives.base import Array
 from objectives.training import Classifier
@@ -85,6 +86,7 @@ class Canvas:
             )
         # The last class lies under all; each other is painted where it beats those beneath it.
         marks: list[Mark] = [Area(square, class_tint(len(y) - 1))]
+        marks.append(Numbers(Series("Class 1's lead", mesh(axis), y[0] - y[1:].max(axis=0))))
         for label in reversed(range(len(y) - 1)):
             ahead = region_above(axis, y[label] - y[label + 1 :].max(axis=0), 0)
             area = Area(ahead.simplify(reach / 400, preserve_topology=False), class_tint(label))
@@ -129,8 +131,12 @@ def some_of(samples: Samples, most: int) -> Samples:
 
 def class_dots(points: Array, label: int) -> Dots:
     """Class 2 is hollow, so that two classes differ by more than colour."""
-    colour = class_colour(label)
-    return Dots(points, "white", 5, colour) if label == 1 else Dots(points, colour, 5.5, "white")
+    colour, name = class_colour(label), f"Class {label + 1}"
+    return (
+        Dots(points, "white", 5, colour, name)
+        if label == 1
+        else Dots(points, colour, 5.5, "white", name)
+    )
 
 
 def score_curves(entries: Sequence[Entry], epochs: Sequence[int], shares: Array) -> Layer:

@@ -34,7 +34,7 @@ def layout() -> list[Any]:
             "Click a start on any plot, then play: each objective descends through the sigmoid.",
             className="hint",
         ),
-        html.Div(controls.player(descent.STEP), className="dock"),
+        html.Div([controls.player(descent.STEP), controls.slider(descent.RATE)], className="dock"),
         html.Div([controls.region("descent", "stack"), PANELS.adder()], className="options"),
     ]
     charts = [
@@ -78,10 +78,12 @@ def scene(link: Link) -> Scene:
     }
     plots = {
         "signals": Plot(
+            "Error signal against the output" + ", equalised" * how.equalised,
             part(chart, Axis("y₁"), Axis("δ₁, equalised" if how.equalised else "δ₁")),
             part(curves.error_signals, entries, equalised=how.equalised),
         ),
         "optima": Plot(
+            "Optimal output against the probability",
             part(chart, posterior, Axis("best y₁", (-1.04, 1.04))),
             part(curves.optimal_outputs, entries),
         ),
@@ -96,11 +98,16 @@ def scene(link: Link) -> Scene:
         texts[f"heading-{i}"] = part(heading, objective, how)
         texts |= panel.texts()
         if objective is None:
-            plots[f"panel-{i}"] = Plot(plane, part(hit_and_miss))
+            plots[f"panel-{i}"] = Plot("Hit and miss", plane, part(hit_and_miss))
             texts[f"outcome-{i}"] = part(str, "A class 1 sample is a hit if y₁ > y₂")
         else:
             ground = part(contours, objective, bar=False)
-            plots[f"panel-{i}"] = Plot(plane, ground, part(descent.progress, objective, how, step))
+            plots[f"panel-{i}"] = Plot(
+                tuning.caption(objective),
+                plane,
+                ground,
+                part(descent.progress, objective, how, step),
+            )
             texts[f"outcome-{i}"] = part(descent.outcome, objective, how)
     return Scene("Compare", regions, plots, texts, runs=[(o, how) for o, _, _ in entries])
 

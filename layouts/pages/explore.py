@@ -82,16 +82,18 @@ def scene(link: Link) -> Scene:
     place = probes.PLACE_OR_START if how else probes.PLACE
     link.take(place)
 
-    path = None
+    name, path = tuning.caption(objective), None
     if how:
         pins += (("Start", how.start),)
         path = part(descent.progress, objective, how, step)
     contour = Plot(
+        f"{name}: {'logarithmic ' * log}contours",
         part(output_plane, sample_class, cost_symbol(objective, logarithmic=log), pins),
         part(contours, objective, sample_class, logarithmic=log, shade=shade),
         path,
     )
     field = Plot(
+        f"{name}: {'error signal' if through else 'gradient field'}",
         part(
             output_plane, sample_class, f"|{push_symbol(objective, through_sigmoid=through)}|", pins
         ),
@@ -99,12 +101,14 @@ def scene(link: Link) -> Scene:
         path,
     )
     if relief:
-        contour = Plot(part(surface, objective, sample_class, log, pins, how, step))
+        contour = Plot(
+            f"{name}: surface", part(surface, objective, sample_class, log, pins, how, step)
+        )
 
     fields = tuple(tuning.parameter_fields(objective).values())
     typed = objective.key == "formula"
     return Scene(
-        title=tuning.caption(objective),
+        title=name,
         regions={
             "page": part(layout),
             "formula": part(controls.text_box, tuning.formula_field()) if typed else EMPTY,
@@ -133,7 +137,11 @@ def scene(link: Link) -> Scene:
 
 
 def player() -> list[Any]:
-    return [controls.player(descent.STEP), controls.text("outcome", "hint")]
+    return [
+        controls.player(descent.STEP),
+        controls.slider(descent.RATE),
+        controls.text("outcome", "hint"),
+    ]
 
 
 def surface(

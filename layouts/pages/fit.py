@@ -68,12 +68,14 @@ ACCOUNTS = {
         "If outputs are probabilities, most dots fall within the binomial's ±2 σ bars.",
     ),
 }
+NAMES = {**ERROR.options, "squared": "Squared error", "binary": "Cross-entropy"}
+TYPED_POINT = tuple(Number(f"_at{axis}", f"A point's {axis}", 0, -1e15, 1e15) for axis in "xy")
 CLICK = "Click to add an outlier, or on a point to remove it. Hollow points lie beyond the edge."
 DRAG = "The limits take the place of the points, and cost nothing between them. Drag the squares."
 
 
 def layout() -> list[Any]:
-    seed = controls.row(controls.box(trial.SEED), controls.button("Draw again", "redraw", "seed"))
+    seed = controls.seed_box(trial.SEED)
     settings = [
         controls.region("error", "stack"),
         controls.fold(
@@ -95,13 +97,17 @@ def layout() -> list[Any]:
         controls.view(
             "curve",
             "The fit",
-            undo,
             click=True,
         ),
         controls.view("noise", "The noise that it assumes"),
     ]
     below = [
         controls.text("legend"),
+        controls.row(
+            *(controls.box(field, field.key[-1]) for field in TYPED_POINT),
+            controls.button("Add or remove a point here", "place-pin"),
+            undo,
+        ),
         controls.region("limits"),
         controls.text("terms"),
         controls.text("table"),
@@ -116,11 +122,11 @@ def error_controls(kind: str) -> list[Any]:
     return [controls.choice(ERROR), *own]
 
 
-def scene(link: Link) -> Scene:
+def take_job(link: Link) -> tuple[str, Job]:
+    """The kind of error, and all that its fit needs."""
     data = points.take_points(link)
     source = data.source
     kind = "binary" if source.binary else link.take(ERROR)
-    limits = limit_fields(source) if kind == "band" else ()
     strengths = {penalty: link.take(field) for penalty, field in PENALTIES.items()}
     # As many steps for any number of points, which bounds the work.
     batches = math.ceil(len(data.xy) / fitting.RECIPE.batch)
@@ -131,7 +137,21 @@ def scene(link: Link) -> Scene:
         epochs=math.ceil(fitting.RECIPE.epochs / batches),
         seed=int(link.take(trial.SEED)),
     )
-    job = Job(data, take_error(link, kind, source), recipe)
+    return kind, Job(data, take_error(link, kind, source), recipe)
+
+
+def scene(link: Link) -> Scene:
+    kind, job = take_job(link)
+    source = job.points.source
+    limits = limit_fields(source) if kind == "band" else ()
+    for field in TYPED_POINT:
+        link.take(field)
+    tuned = (
+        f"{f.label.lower()} {link.texts[f.key]}"
+        for f in (WIDTH, *PENALTIES.values())
+        if link.texts.get(f.key, "0") != "0"
+    )
+    title = ", ".join([NAMES[kind], *tuned]).replace(WIDTH.label, "s =")
     return Scene(
         "Fit",
         regions={
@@ -141,8 +161,8 @@ def scene(link: Link) -> Scene:
             "limits": part(limit_boxes, limits) if limits else EMPTY,
         },
         plots={
-            "curve": Plot(part(curve_frame, source), part(curve, job)),
-            "noise": Plot(part(noise_frame, job), part(noise, job)),
+            "curve": Plot(f"{title}: the fit", part(curve_frame, source), part(curve, job)),
+            "noise": Plot(f"{title}: the noise model", part(noise_frame, job), part(noise, job)),
         },
         texts={
             "introduction": part(introduction, kind),
@@ -223,7 +243,7 @@ def account(source: Source, table: Table, read: Paired) -> Markup:
 
 
 def click(link: Link, argument: str) -> Texts:
-    x, y, *handle = argument.split()
+    x, y, *handle = argument.split() or [link.texts[field.key] for field in TYPED_POINT]
     return {handle[0]: y} if handle else points.take_points(link).clicked(float(x), float(y))
 
 

@@ -21,6 +21,7 @@ from layouts.train_views import (
     outcome,
     outputs,
     outputs_frame,
+    recalls,
     score_curves,
 )
 from objectives.training.experiment import Experiment, FromTable, MadeUp
@@ -72,6 +73,7 @@ def layout() -> list[Any]:
         controls.text("preview"),
         controls.text("legend"),
         html.Div(charts, className="views thirds"),
+        controls.text("recalls"),
         controls.row(
             controls.button(
                 f"Repeat over {repeats.SEEDS} seeds", "repeat", class_name="button primary"
@@ -133,6 +135,7 @@ def scene(link: Link) -> Scene:
         "legend": part(legend, entries),
         "classes": part(class_key, data),
         "preview": part(upload.preview, data.table) if isinstance(data, FromTable) else EMPTY,
+        "recalls": part(recalls, experiment, entries, epoch),
         "repeats": part(repeats.report, tally, entries),
         "table": part(account, data) if isinstance(data, FromTable) else EMPTY,
     }
@@ -140,6 +143,7 @@ def scene(link: Link) -> Scene:
     for name in CHARTS:
         curves = (experiment, entries, name, other if name == "other" else 1)
         plots[name] = Plot(
+            CHARTS[name][0] + f" class {other}" * (name == "other"),
             part(epoch_chart, experiment.recipe.epochs),
             part(score_curves, *curves),
             part(cursor, epoch, *curves),
@@ -151,9 +155,12 @@ def scene(link: Link) -> Scene:
         texts[f"heading-{i}"] = part(heading, name)
         texts[f"outcome-{i}"] = part(outcome, experiment, index, epoch)
         plots[f"decisions-{i}"] = Plot(
-            part(data_frame, experiment), part(decisions, experiment, index, epoch)
+            f"{name}: decisions at epoch {epoch}",
+            part(data_frame, experiment),
+            part(decisions, experiment, index, epoch),
         )
         plots[f"outputs-{i}"] = Plot(
+            f"{name}: outputs at epoch {epoch}",
             part(outputs_frame, data.classes, sample_class),
             part(contours, objective.averaged, sample_class, bar=False),
             part(outputs, experiment, index, epoch, sample_class),

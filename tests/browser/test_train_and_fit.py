@@ -41,7 +41,7 @@ def test_ten_seeds_give_a_mean_and_a_spread_until_the_settings_change(atlas):
     atlas.control("Repeat over 10 seeds").click()
     expect(atlas.slot("repeats")).to_contain_text("10 of 10")
     runs = [own_accuracy("mse", 5, seed) for seed in range(10)]
-    shown = numbers(atlas.slot("repeats").locator("td").nth(1).inner_text())
+    shown = numbers(atlas.slot("repeats").locator("td").nth(2).inner_text())
     assert shown == pytest.approx([np.mean(runs), np.std(runs, ddof=1)], abs=0.051)
     assert atlas.link == {"panels": "mse", "epochs": "5"}
     atlas.press("XOR")

@@ -5,7 +5,8 @@ from dash import no_update
 
 from app import server
 from layouts import session
-from layouts.session import Edit, Request, Shown, opened, respond
+from layouts.moment import Edit, opened
+from layouts.session import Request, Shown, respond
 from layouts.sweep import SweepRequest, UnfinishedError, markup, sweep
 
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from layouts.fields import Number
-from layouts.pages import PAGES
-from layouts.session import Edit, opened
+from layouts.moment import Edit, opened
+from layouts.site import PAGES
 
 
 def edited(moment, **changes):
@@ -120,7 +120,9 @@ def test_a_parameter_survives_a_look_at_another_objective():
 def test_any_edits_end_in_a_link_that_reproduces_the_scene(path, data):
     moment = opened(path, "")
     for _ in range(5):
-        field = data.draw(st.sampled_from(list(moment.link.fields.values())))
+        field = data.draw(
+            st.sampled_from([f for key, f in moment.link.fields.items() if not key.startswith("_")])
+        )
         texts = st.sampled_from(list(getattr(field, "options", ["on", "off"])))
         if isinstance(field, Number):
             texts = st.floats(field.low, field.high).map(round if field.whole else float).map(str)

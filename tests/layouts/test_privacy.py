@@ -6,7 +6,7 @@ import gc
 import pytest
 
 from app import server
-from layouts.session import opened
+from layouts.moment import opened
 from objectives.tables import Table
 
 TABLE = base64.b64encode(b"x,y\n" + b"".join(b"%d,%d\n" % (i * 7 % 23, i % 2) for i in range(40)))

@@ -1,0 +1,106 @@
+"""A plot, out of the page: as a figure for slides or a notebook, as numbers, or as Python."""
+
+from collections.abc import Mapping
+from html import escape
+from pathlib import Path
+from typing import Any, Literal
+
+import plotly.graph_objects as go
+from pydantic import BaseModel
+
+from layouts import upload
+from layouts.figures.layer import Figure
+from layouts.figures.palette import INK
+from layouts.figures.series import spreadsheet
+from layouts.link import Link
+from layouts.moment import Moment, opened
+from layouts.scene import Plot
+from layouts.site import PAGES
+from objectives.tables import read_table
+
+_WIDTH, _TITLE, _LEGEND = 560, 40, 190
+
+
+class ExportRequest(BaseModel):
+    page: str
+    values: dict[str, str]
+    plot: str
+    kind: Literal["figure", "csv", "python"]
+    table: str | None = None
+
+
+def export(request: ExportRequest) -> dict[str, Any]:
+    table = upload.decoded(request.table) if request.table else None
+    moment = Moment(PAGES[request.page], Link(request.values, table=table))
+    plot = moment.scene.plots[request.plot]
+    if request.kind == "figure":
+        return for_slides(plot)
+    if request.kind == "csv":
+        return {"text": spreadsheet(*plot.frame().axis_titles, plot.series())}
+    return {"text": _python(moment, request.plot)}
+
+
+def figure(
+    link: str, plot: str, table: str | Path | None = None, settings: Mapping[str, str] = {}
+) -> Any:
+    """The Plotly figure called `plot` in the view that `link` opens. It needs no server.
+
+    A view of your own data also needs the `table` file, and any `settings` that links leave out.
+    """
+    address, _, query = link.partition("?")
+    path = max((path for path in PAGES if address.rstrip("/").endswith(path)), key=len)
+    moment = opened(path, query, read_table(Path(table).read_bytes()) if table else None)
+    if moment.link.notices:
+        raise ValueError(" ".join(moment.link.notices))
+    scene = moment.page.scene(Link({**moment.link.chosen, **settings}, table=moment.link.table))
+    if plot not in scene.plots:
+        raise ValueError(f"this view has no plot {plot!r}; it has: {', '.join(scene.plots)}")
+    return go.Figure(for_slides(scene.plots[plot]))
+
+
+def for_slides(plot: Plot) -> Figure:
+    """The figure on white, with a title, a legend for its curves and a size of its own."""
+    drawn = plot.figure()
+    left, right, top, bottom, shape = plot.frame().margin
+    data = [
+        trace | {"showlegend": "hovertemplate" in trace and trace.get("mode") == "lines"}
+        for trace in drawn["data"]
+    ]
+    legend = any(trace["showlegend"] for trace in data)
+    margin = {
+        "l": left + 14,
+        "r": right + (_LEGEND if legend else 14),
+        "t": top + _TITLE,
+        "b": bottom + 10,
+    }
+    width = _WIDTH - left - right
+    title = {
+        "text": escape(plot.title, quote=False),
+        "x": 0.02,
+        "y": 1,
+        "yanchor": "top",
+        "pad": {"t": 14},
+    }
+    layout = drawn["layout"] | {
+        "title": title | {"font": {"size": min(16, 950 // max(len(plot.title), 1)), "color": INK}},
+        "margin": margin | {"autoexpand": False},
+        "width": width + margin["l"] + margin["r"],
+        "height": round(width * shape) + margin["t"] + margin["b"],
+        "paper_bgcolor": "white",
+        "showlegend": legend,
+        "template": {"layout": {}},
+    }
+    return {"data": data, "layout": layout}
+
+
+def _python(moment: Moment, plot: str) -> str:
+    arguments = [repr(f"/{moment.page.path}?{moment.link.query}".removesuffix("?")), repr(plot)]
+    if moment.link.texts.get("data") == upload.KEY:
+        columns = {key: text for key, text in moment.link.chosen.items() if key.startswith("_")}
+        arguments += ['table="your-table.csv"', *[f"settings={columns!r}"] * bool(columns)]
+    return (
+        "# First install Loss Atlas: run `pip install .` in its folder.\n"
+        "from layouts.export import figure\n\n"
+        f"view = figure({', '.join(arguments)})\n"
+        "view.show()\n"
+    )

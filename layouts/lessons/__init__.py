@@ -1,0 +1,1 @@
+"""Short lessons, each read from one Markdown file."""

@@ -1,0 +1,98 @@
+"""The numbers that a lesson can quote. `{{share /?objective=mse}}` measures the view at a link."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from layouts import descent, probes, repeats, tuning
+from layouts.cache import remembered
+from layouts.fit_views import fitted
+from layouts.link import Link, open_link
+from layouts.pages import fit, train
+from layouts.text import number, percent
+from objectives.analysis.curves import optimal_output
+from objectives.analysis.plane import target
+from objectives.analysis.ranking import misranked_hits
+from objectives.base import Array
+from objectives.training import fitting
+from objectives.training.experiment import Experiment
+
+_three_digits = partial(number, digits=3)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """`of` takes a link to the page at `path`."""
+
+    path: str
+    of: Callable[[Link], Any]
+    written: Callable[[Any], str] = _three_digits
+
+
+def _at_probe(method: str, link: Link) -> float:
+    """At probe A; of a gradient or an error signal, the size of the part for y1."""
+    ask = getattr(tuning.take_objective(link), method)
+    answer = ask(
+        probes.take_point(link, probes.PROBES["A"]), target(int(link.take(tuning.SAMPLE_CLASS)))
+    )
+    return float(abs(answer[0]) if np.ndim(answer) else answer)
+
+
+def _steps(link: Link) -> int | None:
+    return descent.trail(
+        tuning.take_objective(link), descent.take_descent(link)[0]
+    ).path.steps_to_hit
+
+
+def _written_steps(steps: int | None) -> str:
+    return f"more than {descent.USUAL.steps:,}" if steps is None else f"{steps:,}"
+
+
+@remembered(64)
+def _seeds(experiment: Experiment) -> Array:
+    return np.array([repeats.final_scores(experiment, k)[0] for k in range(repeats.SEEDS)])
+
+
+def _over_seeds(column: str, link: Link) -> Array:
+    """The first panel's score for each of ten seeds."""
+    return _seeds(train.take(link)[1])[:, repeats.COLUMNS.index(column)]
+
+
+def _gap(link: Link) -> float:
+    """The mean distance of the fitted curve from the truth."""
+    job, x = fit.take_job(link)[1], np.linspace(-1, 1, 201)
+    truth = fitting.chance if job.points.source.binary else fitting.wave
+    return float(np.abs(fitted(job)[0].curve(x) - truth(x)).mean())
+
+
+def _trained(column: str) -> Measure:
+    return Measure("train", partial(_over_seeds, column), repeats.mean_and_spread)
+
+
+MEASURES = {
+    "value": Measure("", partial(_at_probe, "value")),
+    "slope": Measure("", partial(_at_probe, "gradient")),
+    "signal": Measure("", partial(_at_probe, "error_signal")),
+    "share": Measure("", lambda link: misranked_hits(tuning.take_objective(link)).share, percent),
+    "steps": Measure("", _steps, _written_steps),
+    "optimum": Measure("", lambda link: float(optimal_output(tuning.take_objective(link), 0.9))),
+    "accuracy": _trained("Test accuracy"),
+    "training": _trained("Training accuracy"),
+    "recall": _trained("Recall of class 1"),
+    "gmean": _trained("Geometric mean"),
+    "saturated": _trained("Incorrectly saturated"),
+    "gap": Measure("fit", _gap, partial(number, digits=2)),
+    "mse": Measure(
+        "fit", lambda link: fitted(fit.take_job(link)[1])[0].mse, partial(number, digits=2)
+    ),
+    "cost": Measure(
+        "fit", lambda link: fitted(fit.take_job(link)[1])[0].fitting_term, partial(number, digits=2)
+    ),
+}
+
+
+def measure(name: str, address: str) -> Any:
+    return MEASURES[name].of(open_link(address.partition("?")[2]))

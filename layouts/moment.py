@@ -1,0 +1,73 @@
+"""A page with one set of settings, and how edits lead from one such moment to the next."""
+
+from dataclasses import dataclass
+
+from pydantic import BaseModel
+
+from layouts import presentation, upload
+from layouts.link import Link, RefusalError, open_link
+from layouts.scene import Page, Scene
+from layouts.site import PAGES
+from objectives.tables import Table, TableError
+
+
+class Edit(BaseModel):
+    """One use of a control. The browser repeats it until a view confirms its `number`."""
+
+    number: int
+    key: str
+    value: str
+
+
+@dataclass
+class Moment:
+    page: Page
+    link: Link
+
+    def __post_init__(self) -> None:
+        self.scene: Scene = self.page.scene(self.link)
+        presentation.take(self.link)
+
+    @property
+    def remembered(self) -> dict[str, str]:
+        link = self.link
+        # A numbered key belongs to a panel, and goes with it.
+        dormant = {k: v for k, v in link.previous.items() if k not in link.fields and "." not in k}
+        return dormant | link.chosen
+
+    def edited(self, edit: Edit) -> "Moment":
+        before, table = self.remembered, self.link.table
+        try:
+            if edit.key == upload.KEY:
+                table, changes = upload.decoded(edit.value), {"data": upload.KEY}
+                before = {key: text for key, text in before.items() if not key.startswith("_")}
+            elif edit.key == "reset":
+                before, changes = (
+                    {k: text for k, text in before.items() if k in presentation.KEYS},
+                    {},
+                )
+            elif action := self.page.actions.get(edit.key):
+                changes = dict(action(self.link, edit.value))
+            else:
+                changes = {edit.key: edit.value}
+            return Moment(self.page, Link(before | changes, changes.keys(), before, table))
+        except (RefusalError, TableError) as refusal:
+            kept = Link(
+                self.remembered, (), self.remembered, self.link.table, notices=[str(refusal)]
+            )
+            return Moment(self.page, kept)
+
+
+def opened(path: str, query: str, table: Table | None = None) -> Moment:
+    page, link = PAGES.get(path.strip("/").casefold().removeprefix("explore")), open_link(query)
+    link.table = table
+    if page is None:
+        link.notices.append(f"There is no page called “{path[:40]}”. This is Explore.")
+    try:
+        moment = Moment(page or PAGES[""], link)
+    except RefusalError as refusal:
+        moment = opened(path, query)
+        moment.link.notices[:] = [str(refusal)]
+        return moment
+    link.report_unused()
+    return moment
