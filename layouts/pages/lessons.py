@@ -4,6 +4,7 @@ import logging
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import zip_longest
 from pathlib import Path
 from typing import Any
 
@@ -34,7 +35,7 @@ def pages(folders: Iterable[Path], others: Mapping[str, Page]) -> list[Page]:
     lessons = tuple(found.values())
     contents = Scene("Lessons", {"page": part(listing, lessons)})
     built = [Page("lessons", "Lessons", lambda link: contents)]
-    for lesson, following in zip(lessons, [*lessons[1:], None], strict=True):
+    for lesson, following in zip_longest(lessons, lessons[1:]):
         source = page_of(lesson.view, others)
         built.append(
             Page(

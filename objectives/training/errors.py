@@ -83,6 +83,7 @@ class Huber(Residual):
         return np.exp(-self.cost(at, 0 * at, at) / (2 * self.scale**2)) / (area * self.scale)
 
 
+@dataclass(frozen=True)
 class Binomial(Error):
     """-[t ln p + (1 - t) ln(1 - p)] for targets 0 and 1, where p = (1 + y)/2. Half of Eq. 5."""
 
