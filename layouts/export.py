@@ -59,11 +59,12 @@ def figure(
 
 
 def for_slides(plot: Plot) -> Figure:
-    """The figure on white, with a title, a legend for its curves and a size of its own."""
+    """The figure on white, with a title, a legend for its curves and classes and a size of its own."""
     drawn = plot.figure()
+    unlisted = ("target", "A", "B", "Start")  # These are labelled where they stand.
     left, right, top, bottom, shape = plot.frame().margin
     data = [
-        trace | {"showlegend": "hovertemplate" in trace and trace.get("mode") == "lines"}
+        trace | {"showlegend": "name" in trace and trace["name"] not in unlisted}
         for trace in drawn["data"]
     ]
     legend = any(trace["showlegend"] for trace in data)
@@ -88,6 +89,7 @@ def for_slides(plot: Plot) -> Figure:
         "height": round(width * shape) + margin["t"] + margin["b"],
         "paper_bgcolor": "white",
         "showlegend": legend,
+        "legend": {"x": 1 + right / width},
         "template": {"layout": {}},
     }
     return {"data": data, "layout": layout}

@@ -112,7 +112,8 @@ class Dots(Mark):
     def traces(self) -> list[Trace]:
         rim = {"color": self.rim, "width": 1} if self.rim else {"width": 0}
         marker = {"color": self.colour, "size": self.size, "line": rim}
-        return [scatter(self.points, mode="markers", marker=marker, cliponaxis=False)]
+        named = {"name": self.name} if self.name else {}
+        return [scatter(self.points, mode="markers", marker=marker, cliponaxis=False, **named)]
 
     def shapes(self, extent: Extent) -> str:
         # A line of no length with round ends stays round however the plot is stretched.

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from layouts.figures.layer import Layer
+from layouts.figures.layer import Layer, Mark
 from layouts.figures.marks import Dots, Lines, Numbers
 from layouts.figures.palette import INK, TRAIL
 from layouts.figures.series import Series
@@ -33,14 +33,14 @@ class Trail:
         step = min(step, int(self.corners[-1, 2]))
         here = self.path.outputs[step]
         travelled = np.vstack([self.corners[self.corners[:, 2] < step, :2], here])
-        return Layer(
-            [
-                Lines(self.corners[:, :2], INK, 1, dash=(1, 3)),
-                Numbers(Series("The descent", self.path.outputs[: step + 1])),
-                Lines(travelled, "white", 4.5),
-                Lines(travelled, TRAIL, 2.5),
-                Dots(here, "white", 15),
-                Dots(here, TRAIL, 12),
-                Dots(here, "white", 0 if self.path.hits[step] else 6),
-            ]
-        )
+        marks: list[Mark] = [
+            Lines(self.corners[:, :2], INK, 1, dash=(1, 3)),
+            Numbers(Series("The descent", self.path.outputs[: step + 1])),
+            Lines(travelled, "white", 4.5),
+            Lines(travelled, TRAIL, 2.5),
+            Dots(here, "white", 15),
+            Dots(here, TRAIL, 12),
+            Dots(here, "white", 0 if self.path.hits[step] else 6),
+        ]
+        # Before the first step there is only the start's own pin to see.
+        return Layer(marks if step else marks[:2])

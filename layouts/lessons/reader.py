@@ -11,7 +11,7 @@ from layouts.lessons.prose import QUOTED
 from layouts.link import Link, RefusalError, open_link
 from layouts.scene import Page, Scene
 
-_HEADER = ("title", "summary", "view", "plots", "readouts", "controls")
+_HEADER = ("title", "summary", "view", "plots", "readouts", "controls", "veil")
 _SECTIONS = ("predict", "try it", "answer")
 _OPTION = re.compile(r"[-*] \[([ xX])\] +(.+)")
 
@@ -34,6 +34,7 @@ class Lesson:
     readouts: tuple[str, ...] = ()
     # Each is a key, or for some of a choice's options, "key=one|other".
     controls: tuple[str, ...] = ()
+    veiled: bool = False
     question: str = ""
     options: tuple[str, ...] = ()
     right: int = 0
@@ -74,6 +75,7 @@ def read_lesson(file: Path, pages: Mapping[str, Page]) -> Lesson:
         _joined(introduction),
         said["view"],
         **lists,
+        veiled=said.get("veil", "").casefold() in ("on", "yes", "true"),
         question=_joined([entry for entry in predict if not _OPTION.fullmatch(entry[1].strip())]),
         options=tuple(option[2] for option in options),
         right=right[0],

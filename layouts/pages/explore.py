@@ -30,6 +30,7 @@ FIELD = Choice(
 )
 SHADE = Switch("shade", "Shade misranked hits")
 RELIEF = Switch("3d", "3D")
+PINNED = Switch("probes", "Pin the probes on the plots", default=True)
 DESCENT = Switch("descent", "Descend from a start")
 
 
@@ -44,7 +45,8 @@ def layout() -> list[Any]:
             className="dock",
         ),
         html.Div(
-            [controls.choice(tuning.SAMPLE_CLASS), *shading, *descending], className="options"
+            [controls.choice(tuning.SAMPLE_CLASS), *shading, controls.switch(PINNED), *descending],
+            className="options",
         ),
     ]
     views = [
@@ -77,7 +79,7 @@ def scene(link: Link) -> Scene:
     through = link.take(FIELD) == "signal"
     relief = link.take(RELIEF)
     points = {name: probes.take_point(link, fields) for name, fields in probes.PROBES.items()}
-    pins = tuple(points.items())
+    pins = tuple(points.items()) if link.take(PINNED) else ()
     how, step = descent.take_descent(link, sample_class) if link.take(DESCENT) else (None, 0)
     place = probes.PLACE_OR_START if how else probes.PLACE
     link.take(place)

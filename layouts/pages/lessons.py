@@ -21,6 +21,8 @@ from layouts.scene import EMPTY, Page, Part, Scene, part
 OWN = Path(__file__).parent.parent / "lessons" / "texts"
 # A student's guess, and whether they have looked, stay out of the link.
 REVEALED = Switch("_revealed", "Show the answer")
+# These read-outs explain a plot, so they go right under it.
+KEYS = ("legend", "classes")
 
 
 def pages(folders: Iterable[Path], others: Mapping[str, Page]) -> list[Page]:
@@ -165,10 +167,14 @@ def layout(lesson: Lesson, following: Lesson | None) -> html.Div:
     readouts = [
         controls.text(name, "reading" if name.startswith("probe") else "")
         for name in lesson.readouts
+        if name not in KEYS
     ]
+    keys = [controls.text(name) for name in lesson.readouts if name in KEYS]
     dock = html.Div(controls.region("controls", "stack"), className="dock")
-    beside = html.Div([dock, *readouts], className="stack beside")
-    main = html.Div([controls.region("plots", "views"), beside], className="bench")
+    beside = html.Div([*keys, dock, *readouts], className="stack beside")
+    main = html.Div(
+        [controls.region("plots", "views"), beside], className="bench" + " veiled" * lesson.veiled
+    )
     reveal = controls.button(REVEALED.label, REVEALED.key, "on", "button primary")
     below = [
         controls.row(reveal, onward(following)),
@@ -190,14 +196,8 @@ def onward(following: Lesson | None) -> html.A:
 
 
 def answer(lesson: Lesson, guess: int) -> Markup:
-    verdict = (
-        "The answer is this."
-        if not guess
-        else "You were right."
-        if guess == lesson.right
-        else "Not quite."
-    )
-    heading = Markup("<p><strong>{} {}</strong></p>").format(
+    verdict = {0: "", lesson.right: "You were right. "}.get(guess, "Not quite. ")
+    heading = Markup("<p><strong>{}The answer is “{}”</strong></p>").format(
         verdict, lesson.options[lesson.right - 1]
     )
     return heading + prose(lesson.answer)

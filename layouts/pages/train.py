@@ -140,6 +140,7 @@ def scene(link: Link) -> Scene:
         "table": part(account, data) if isinstance(data, FromTable) else EMPTY,
     }
     plots = {}
+    on = f"{trial.SHAPES[data.shape]}, " if isinstance(data, MadeUp) else ""
     for name in CHARTS:
         curves = (experiment, entries, name, other if name == "other" else 1)
         plots[name] = Plot(
@@ -155,12 +156,12 @@ def scene(link: Link) -> Scene:
         texts[f"heading-{i}"] = part(heading, name)
         texts[f"outcome-{i}"] = part(outcome, experiment, index, epoch)
         plots[f"decisions-{i}"] = Plot(
-            f"{name}: decisions at epoch {epoch}",
+            f"{name}: {on}decisions at epoch {epoch}",
             part(data_frame, experiment),
             part(decisions, experiment, index, epoch),
         )
         plots[f"outputs-{i}"] = Plot(
-            f"{name}: outputs at epoch {epoch}",
+            f"{name}: {on}outputs at epoch {epoch}",
             part(outputs_frame, data.classes, sample_class),
             part(contours, objective.averaged, sample_class, bar=False),
             part(outputs, experiment, index, epoch, sample_class),
