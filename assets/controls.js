@@ -29,3 +29,25 @@ addEventListener("click", (event) => {
   const show = () => all(".panel").at(-1).scrollIntoView({ block: "nearest" });
   if (event.target.closest('[data-key="add"]')) addEventListener("atlas:view", show, { once: true });
 });
+
+// A press may take its own button off the page. Focus then goes to the last one of its kind.
+addEventListener("click", ({ target }) => {
+  const { key, value } = target.dataset ?? {};
+  const rescue = () => {
+    if (target.isConnected || document.activeElement !== document.body) return;
+    const kin = all(`[data-key="${key}"]`);
+    const heir = kin.find((button) => button.dataset.value === value) ?? kin.at(-1);
+    (heir ?? document.querySelector("main summary"))?.focus({ preventScroll: true });
+  };
+  if (key) addEventListener("atlas:view", rescue, { once: true });
+});
+
+// The browser counts a control as in view even when the sticky dock covers it.
+addEventListener("keyup", ({ key, target }) => {
+  const dock = document.querySelector(".dock");
+  if (key !== "Tab" || !dock?.checkVisibility() || target.closest(".dock, dialog")) return;
+  if (getComputedStyle(dock).position !== "sticky") return;
+  const own = target.getBoundingClientRect();
+  const cover = dock.getBoundingClientRect();
+  if (own.bottom > cover.top && own.top < cover.bottom) scrollBy(0, own.bottom - cover.top + 8);
+});

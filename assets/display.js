@@ -64,9 +64,13 @@ const display = {
     }
 
     const behind = edits.some((edit) => !edit.preview) || Boolean(reading && !reading.frame);
-    for (const mode of ["projector", "embed"]) document.body.classList.toggle(mode, values[mode] === "on");
+    this.showModes(values);
     document.body.classList.toggle("behind", behind);
     document.body.dataset.state = reading || edits.length || view !== this.view ? "moving" : "rest";
+  },
+
+  showModes(values) {
+    for (const mode of ["projector", "embed"]) document.body.classList.toggle(mode, values[mode] === "on");
   },
 
   fill(slot, html) {
@@ -129,3 +133,6 @@ const display = {
     document.getElementById("notices").replaceChildren(...lines, ...(lines.length ? [close] : []));
   },
 };
+
+// Ahead of the first view, or the plots would be drawn at the wrong size and then jump.
+display.showModes(Object.fromEntries(new URLSearchParams(location.search)));
