@@ -41,4 +41,5 @@ def watched(page, address):
     driver = Driver(page, address)
     yield driver
     assert driver.errors == []
-    assert [url for url in driver.requests if not url.startswith(driver.address)] == []
+    own = (driver.address, f"blob:{driver.address}")
+    assert [url for url in driver.requests if not url.startswith(own)] == []

@@ -1,0 +1,185 @@
+"""Every page works with a screen reader, with a keyboard and on any screen."""
+
+import numpy as np
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from tests.browser.driver import PHONE, changed_share, numbers
+
+PAGES = [
+    "?objective=tn&descent=on",
+    "compare?panels=diagram,cfm,tn",
+    "train?panels=mse,cfm&epochs=20",
+    "fit?error=band",
+    "lessons",
+    "lessons/hit-and-miss",
+    "lessons/misprints",
+]
+
+SETTLED = """() => document.documentElement.scrollWidth <= innerWidth && all(".js-plotly-plot")
+    .every((graph) => Math.abs(graph._fullLayout.width - graph.offsetWidth) < 2)"""
+
+# Plotly's own button shows only under the pointer, so these two scripts leave it out.
+COVERED_CONTROLS = """() => {
+    const controls = all("button, input, select, summary").filter((one) => one.checkVisibility());
+    const covered = controls.filter((control) => {
+        if (control.closest(".plot")) return false;
+        control.scrollIntoView({ block: "start" });
+        const { x, y, width, height } = control.getBoundingClientRect();
+        return !control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    });
+    return covered.map((control) => control.outerHTML);
+}"""
+FOCUS = """() => {
+    const control = document.activeElement;
+    if (control === document.body) return null;
+    control.dataset.reached = "";
+    const ringed = control.closest(".dash-input-container") ?? control;
+    const { outlineStyle, outlineWidth } = getComputedStyle(ringed);
+    const { x, y, width, height } = control.getClientRects()[0];
+    const onTop = control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
+    const seen = onTop && outlineStyle !== "none" && parseFloat(outlineWidth) > 0;
+    return { seen, html: control.outerHTML.slice(0, 200) };
+}"""
+
+
+def resize(atlas, width, height):
+    """Returns once the plots have followed, with no sideways scroll."""
+    atlas.page.set_viewport_size({"width": width, "height": height})
+    atlas.page.wait_for_function(SETTLED)
+
+
+def serious_faults(page):
+    faults = []
+    for scheme in ("dark", "light"):
+        page.emulate_media(color_scheme=scheme)
+        faults += [
+            (scheme, fault["id"], node["html"])
+            for fault in Axe().run(page).response["violations"]
+            if fault["impact"] in ("serious", "critical")
+            for node in fault["nodes"]
+        ]
+    return faults
+
+
+def tab_through(page):
+    """The controls whose focus cannot be seen, and those that Tab never reaches."""
+    page.locator(".brand").focus()
+    page.keyboard.press("Shift+Tab")
+    page.keyboard.press("Tab")
+    unseen = []
+    while focus := page.evaluate(FOCUS):
+        unseen += [] if focus["seen"] else [focus["html"]]
+        page.keyboard.press("Tab")
+    missed = page.locator(":is(a, button, input, select, summary, [role=slider]):visible")
+    return unseen + missed.evaluate_all(
+        """(controls) => controls
+            .filter((control) => !("reached" in control.dataset) && !control.closest(".plot"))
+            .map((control) => control.outerHTML)"""
+    )
+
+
+def press_enter(atlas, control):
+    control.press("Enter")
+    atlas.rest()
+
+
+@pytest.mark.parametrize("link", PAGES)
+def test_a_page_suits_every_reader_and_screen(atlas, link):
+    atlas.open(link)
+    if atlas.control("Show the answer").count():
+        atlas.press("Show the answer")
+    atlas.page.evaluate("all('details').forEach((fold) => (fold.open = true))")
+    assert serious_faults(atlas.page) == []
+
+    resize(atlas, **PHONE["viewport"])
+    assert tab_through(atlas.page) == []
+    for size in [(768, 1024), (3840, 2160), (1920, 1080)]:
+        resize(atlas, *size)
+    atlas.press("Projector")
+    for size in [(1920, 1080), (1366, 768)]:
+        resize(atlas, *size)
+        assert atlas.page.evaluate(COVERED_CONTROLS) == []
+
+
+def test_the_keyboard_works_dialogs_panels_and_the_player(atlas):
+    atlas.page.emulate_media(reduced_motion="reduce")
+    atlas.open("compare?panels=mse,ce,nce")
+    for name in ("Share", "Export"):
+        press_enter(atlas, atlas.control(name))
+        expect(atlas.page.get_by_role("dialog")).to_be_visible()
+        assert serious_faults(atlas.page) == []
+        atlas.page.keyboard.press("Escape")
+        expect(atlas.control(name)).to_be_focused()
+
+    summary = atlas.page.locator('[data-plot="panel-1"] .summary')
+    atlas.type("start1", "-0.25")
+    expect(summary).to_contain_text("Start is at (−0.25, 0.99)")
+    press_enter(atlas, atlas.page.get_by_label("Next step"))
+    assert atlas.link["step"] == "1"
+
+    press_enter(atlas, atlas.page.get_by_label("Remove panel 3"))
+    expect(atlas.page.get_by_label("Remove panel 2")).to_be_focused()
+    press_enter(atlas, atlas.page.get_by_label("Remove panel 1"))
+    expect(atlas.page.get_by_label("Remove panel 1")).to_be_focused()
+
+    durations = atlas.page.evaluate(
+        """() => [[".plot"], [".switch", "::before"]].map(([selector, part]) =>
+            getComputedStyle(document.querySelector(selector), part).transitionDuration)"""
+    )
+    assert durations == ["0s", "0s"]
+
+
+def test_the_keyboard_edits_and_uploads_points(atlas):
+    atlas.open("fit")
+    atlas.type("_atx", "0.5")
+    atlas.type("_aty", "-1.5")
+    press_enter(atlas, atlas.control("Add or remove a point here"))
+    assert atlas.link["added"] == "0.5:-1.5"
+    press_enter(atlas, atlas.control("Tolerance band"))
+    expect(atlas.control("Tolerance band")).to_be_focused()
+    atlas.type("upper1", "0.75")
+    assert atlas.link["upper1"] == "0.75"
+    with atlas.page.expect_file_chooser():
+        atlas.control("Upload a table…").press("Enter")
+
+
+@pytest.mark.parametrize(
+    ("link", "key"),
+    [
+        ("compare?panels=mse,ce", "step"),
+        ("train?panels=mse&epochs=20", "flipped"),
+        ("fit", "smoothness"),
+        ("lessons/flat-corner", "beta"),
+    ],
+)
+def test_a_phone_shows_a_slider_with_its_plot(atlas, link, key):
+    atlas.page.set_viewport_size(PHONE["viewport"])
+    atlas.open(link)
+    plot = atlas.page.locator(".plot").first
+    plot.evaluate("(plot) => plot.scrollIntoView()")
+    atlas.thumb(key).evaluate("(thumb) => thumb.scrollIntoView({ block: 'nearest' })")
+    expect(atlas.thumb(key)).to_be_in_viewport(ratio=0.9)
+    expect(plot).to_be_in_viewport(ratio=0.99)
+    box, dock = plot.bounding_box(), atlas.page.locator(".dock").bounding_box()
+    assert box["y"] + box["height"] <= dock["y"]
+
+
+def test_a_magnified_plot_takes_clicks_and_hands_over_in_place(atlas):
+    atlas.open("?objective=cfm")
+    plain = atlas.page.locator(".xtick").first.bounding_box()["height"]
+    atlas.open("?objective=cfm&projector=on")
+    assert atlas.page.evaluate(SETTLED)
+    assert atlas.page.locator(".xtick").first.bounding_box()["height"] > 1.15 * plain
+
+    resize(atlas, 1920, 1080)
+    atlas.click("contour", (-0.6, 0.4))
+    assert np.allclose(numbers(f"{atlas.link['a1']} {atlas.link['a2']}"), (-0.6, 0.4), atol=0.01)
+    before = atlas.picture("contour")
+    atlas.grab("beta")
+    atlas.slide("beta", 8)
+    moving = atlas.picture("contour")
+    atlas.release()
+    after = atlas.picture("contour")
+    assert changed_share(moving, after) < 0.03 < changed_share(before, after)
