@@ -42,7 +42,9 @@ const display = {
   describe(plot) {
     const { title, summary } = plot.querySelector(".js-plotly-plot")._fullLayout.meta;
     plot.ariaLabel = title;
-    plot.querySelector(".summary").textContent = summary;
+    // Writing the same words again would cost a screen reader its place in them.
+    const words = plot.querySelector(".summary");
+    if (words.textContent !== summary) words.textContent = summary;
   },
 
   refresh() {

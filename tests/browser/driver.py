@@ -162,8 +162,10 @@ class Driver:
 
     def path(self, plot):
         """A descent's whole path, and the point that it has reached."""
-        whole, here = (self.trace(plot, uid=f"action{plot}-{i}")[:2] for i in (0, 4))
-        return np.transpose(whole), np.concatenate(here)
+        whole = np.transpose(self.trace(plot, uid=f"action{plot}-0")[:2])
+        if self.box("step").input_value() == "0":  # No dot is drawn before the first step.
+            return whole, whole[0]
+        return whole, np.concatenate(self.trace(plot, uid=f"action{plot}-4")[:2])
 
     def memory(self):
         """Bytes, nodes and listeners that outlive a garbage collection."""
