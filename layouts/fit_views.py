@@ -66,7 +66,7 @@ def curve(job: Job) -> Layer:
     marks.append(Numbers(Series("The data", job.points.xy, scattered=True)))
     if not source.table:
         marks.append(
-            line((fitting.chance if source.binary else fitting.wave)(x), TRUTH, "truth", 1.5)
+            line((fitting.chance if source.binary else fitting.wave)(x), TRUTH, "The truth", 1.5)
         )
     own, *others = fitted(job)
     marks += [line(other.curve(x), PLAIN, "squared error") for other in others]
@@ -103,7 +103,7 @@ def noise_frame(job: Job) -> Frame:
     reach = _misses(job)[1]
     title = "distance to the band" if isinstance(job.error, errors.Band) else "residual t − y"
     return Frame(
-        Axis(f"{title} (end bars: and beyond)", (-reach, reach), (-reach, 0, reach)),
+        Axis(title, (-reach, reach), (-reach, 0, reach)),
         Axis("density"),
         SQUARISH,
     )

@@ -126,7 +126,7 @@ def output_plane(
     """
     t = target(sample_class)
     sides = ["hit", "miss"] if sample_class == 1 else ["miss", "hit"]
-    tags = np.array([(-0.48, -0.82), (-0.76, -0.44), t * (0.8 if heading else 0.66, 0.93)])
+    tags = np.array([(-0.48, -0.82), (-0.76, -0.44), t * (0.76 if heading else 0.62, 0.93)])
     marks = [
         Lines(np.array([(-1, -1), (1, 1)]), width=1.4, dash=(5, 4)),
         Labels(tags, [*sides, "target"], bold=True),

@@ -30,7 +30,9 @@ class Series:
         if len(points) == 1:
             return f"{self.name} is at {pair(points[0], 3)}."
         if self.scattered:
-            return f"{self.name}: {len(points)} points around {pair(points.mean(axis=0), 2)}."
+            return (
+                f"{self.name}: {len(points)} points around {pair(points.mean(axis=0).round(9), 2)}."
+            )
         first, last, low, high = (
             pair(points[i], 3) for i in (0, -1, heights.argmin(), heights.argmax())
         )

@@ -167,7 +167,9 @@ def scene(link: Link) -> Scene:
         texts={
             "introduction": part(introduction, kind),
             "curve-caption": part(str, DRAG if limits else CLICK),
-            "noise-caption": part(str, ACCOUNTS[kind][1]),
+            "noise-caption": part(
+                str, ACCOUNTS[kind][1] + " The end bars take in all beyond." * (kind != "binary")
+            ),
             "legend": part(key, kind, source.table is None),
             "terms": part(terms, job),
             "table": part(account, source, source.table, source.read)
@@ -213,10 +215,7 @@ def terms(job: Job) -> Markup:
         "SSE": fit.sse * half**2,
         "MSE": fit.mse * half**2,
         "Fitting term E/P": term,
-        **{
-            f"+ {field.label.lower()}": values.get(penalty, 0)
-            for penalty, field in PENALTIES.items()
-        },
+        **{f"+ {PENALTIES[penalty].label.lower()}": value for penalty, value in values.items()},
         "= total cost": term + sum(values.values()),
     }
     caption = (
