@@ -9,5 +9,5 @@ USER 10001
 ENV HOST=0.0.0.0 PORT=8050
 EXPOSE 8050
 # Dash answers 200 at any path, so only the body tells.
-HEALTHCHECK --start-period=20s CMD ["python", "-c", "import os, sys, urllib.request as web; prefix = os.getenv('DASH_URL_BASE_PATHNAME', '/'); sys.exit(web.urlopen(f'http://127.0.0.1:{os.getenv(\"PORT\")}{prefix}healthz', timeout=5).read() != b'ok')"]
+HEALTHCHECK --start-period=20s CMD ["python", "-c", "import os, sys, urllib.request as web; sys.exit(web.urlopen(f'http://127.0.0.1:{os.getenv(\"PORT\")}/healthz', timeout=5).read() != b'ok')"]
 CMD ["gunicorn", "app:server"]

@@ -1,48 +1,58 @@
 """Loss Atlas. Run `python app.py`, or `gunicorn app:server` in production."""
 
 import argparse
-from pathlib import Path
 
-from dash import Dash
 from waitress.server import create_server
 
-from layouts import session, shell
-from layouts.server import equip
+from layouts import callbacks, shell
+from layouts.config import CONFIG
+from layouts.lanes import open_lanes
+from layouts.serving.document import ASSETS, Document
+from layouts.serving.responses import prepare_responses
+from layouts.serving.routes import add_routes, warm_up
 
-HERE = Path(__file__).parent
-# A wheel carries the assets inside `layouts`.
-ASSETS = next(path for path in (HERE / "layouts/assets", HERE / "assets") if path.is_dir())
-
-app = Dash(
+app = Document(
     __name__,
     title="Loss Atlas",
     update_title=None,
     assets_folder=str(ASSETS),
-    index_string=shell.INDEX,
+    include_assets_files=False,
+    requests_pathname_prefix=CONFIG.prefix,
+    routes_pathname_prefix="/",
     include_pages_meta=False,
     suppress_callback_exceptions=True,
     enable_mcp=False,
-    meta_tags=[
-        {"name": "description", "content": "See what an objective function asks of a network."}
-    ],
+    meta_tags=[{"name": "description", "content": "See what an objective asks of a network."}],
 )
 app.layout = shell.skeleton()
-session.register(app)
-equip(app)
+callbacks.register(app)
+prepare_responses(app)
+add_routes(app)
 server = app.server
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(prog="loss-atlas", description="Serve Loss Atlas.")
-    parser.add_argument("--host", default="127.0.0.1", help="0.0.0.0 lets other devices in")
-    parser.add_argument("--port", type=int, default=8050)
+    parser.add_argument("--host", default=CONFIG.host, help="0.0.0.0 lets other devices in")
+    parser.add_argument("--port", type=int, default=CONFIG.port)
     options = parser.parse_args()
     try:
-        # waitress, unlike gunicorn, also runs on Windows.
-        listener = create_server(server, host=options.host, port=options.port, threads=8)
+        # waitress, unlike gunicorn, also runs on Windows. Its usual limit is 100 connections,
+        # which 17 browsers can fill, and Windows cannot wait on more than 512.
+        listener = create_server(
+            server,
+            host=options.host,
+            port=options.port,
+            threads=40,
+            connection_limit=480,
+            channel_timeout=10,
+            cleanup_interval=2,
+        )
     except (OSError, ValueError, OverflowError) as error:
         parser.error(f"cannot listen on {options.host}:{options.port}: {error}")
-    print(f"Loss Atlas is at http://{options.host}:{options.port}/", flush=True)
+    open_lanes("spawn")
+    warm_up(server)
+    print(f"Loss Atlas is at http://{options.host}:{options.port}{CONFIG.prefix}", flush=True)
     listener.run()
 
 

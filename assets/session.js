@@ -6,6 +6,7 @@ const session = {
   edits: [], // What it has yet to confirm.
   count: 0,
   sentAt: 0,
+  retries: 0,
 
   // `preview` holds the settings of the frame that already shows this edit, if one does.
   edit(key, value, preview = null) {
@@ -20,7 +21,7 @@ const session = {
   send() {
     this.sentAt = performance.now();
     const path = location.pathname.slice(this.root.length);
-    const data = { path, query: location.search, edits: [...this.edits], at: this.sentAt };
+    const data = { path, query: location.search, edits: this.edits.slice(0, 200), retry: this.retries };
     data.table = upload.needed(this.view, this.edits);
     dash_clientside.set_props("request", { data });
   },
@@ -29,6 +30,7 @@ const session = {
     this.view = view;
     upload.settle(view, this.edits);
     this.edits = this.edits.filter((edit) => edit.number > view.number);
+    this.retries = 0;
     this.report("");
     document.title = view.title;
     history.replaceState(null, "", this.root + view.page + (view.query && `?${view.query}`));
@@ -43,10 +45,16 @@ const session = {
     const waited = performance.now() - this.sentAt;
     const underWay = document.querySelector("[data-dash-is-loading]");
     if (underWay && waited > 6000) this.report("The server is slow to answer. Still waiting…");
-    if (waited > (underWay ? 30000 : 1000 + 1000 * Math.random())) {
-      this.report("The server did not answer, so this view may be out of date. Trying again…");
+    if (waited > (underWay ? 30000 : this.patience())) {
+      this.retries += 1;
+      this.report("The server is busy or out of reach, so this view may be out of date. Trying again…");
       this.send();
     }
+  },
+
+  // Longer each time, and different for each student, so that a class does not retry as one.
+  patience() {
+    return Math.min(1000 * 1.4 ** this.retries, 6000) * (1 + Math.random());
   },
 
   report(trouble) {
@@ -57,7 +65,7 @@ const session = {
 
 setInterval(() => session.watch(), 300);
 addEventListener("offline", () => session.report("This device is offline."));
-addEventListener("online", () => session.send());
+addEventListener("online", () => (session.edits.length ? session.send() : session.report("")));
 
 window.dash_clientside = {
   ...window.dash_clientside,

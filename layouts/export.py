@@ -6,13 +6,13 @@ from pathlib import Path
 from typing import Any, Literal
 
 import plotly.graph_objects as go
-from pydantic import BaseModel
 
 from layouts import upload
 from layouts.figures.layer import Figure
 from layouts.figures.palette import INK
 from layouts.figures.series import spreadsheet
 from layouts.link import Link
+from layouts.messages import Name, ViewMessage
 from layouts.moment import Moment, opened
 from layouts.scene import Plot
 from layouts.site import PAGES
@@ -21,12 +21,9 @@ from objectives.tables import read_table
 _WIDTH, _TITLE, _LEGEND = 560, 40, 190
 
 
-class ExportRequest(BaseModel):
-    page: str
-    values: dict[str, str]
-    plot: str
+class ExportRequest(ViewMessage):
+    plot: Name
     kind: Literal["figure", "csv", "python"]
-    table: str | None = None
 
 
 def export(request: ExportRequest) -> dict[str, Any]:
@@ -59,7 +56,7 @@ def figure(
 
 
 def for_slides(plot: Plot) -> Figure:
-    """The figure on white, with a title, a legend for its curves and classes and a size of its own."""
+    """The figure on white, with a title, a legend and a size of its own."""
     drawn = plot.figure()
     unlisted = ("target", "A", "B", "Start")  # These are labelled where they stand.
     left, right, top, bottom, shape = plot.frame().margin

@@ -6,8 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 from urllib.parse import parse_qsl, quote, unquote, urlencode
 
-from dash import get_relative_path
-
+from layouts.config import CONFIG
 from layouts.fields import Field, T
 from objectives.formula.parser import GREEK
 from objectives.tables import Table
@@ -113,7 +112,7 @@ def open_link(query: str) -> Link:
 
 def address(path: str, texts: Texts) -> str:
     """A link to one of the pages."""
-    return f"{get_relative_path(f'/{path}')}?{_encoded(texts)}".removesuffix("?")
+    return f"{CONFIG.prefix}{path}?{_encoded(texts)}".removesuffix("?")
 
 
 def _encoded(texts: Texts) -> str:

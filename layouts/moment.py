@@ -2,21 +2,12 @@
 
 from dataclasses import dataclass
 
-from pydantic import BaseModel
-
 from layouts import presentation, upload
 from layouts.link import Link, RefusalError, open_link
+from layouts.messages import Edit
 from layouts.scene import Page, Scene
 from layouts.site import PAGES
-from objectives.tables import Table, TableError
-
-
-class Edit(BaseModel):
-    """One use of a control. The browser repeats it until a view confirms its `number`."""
-
-    number: int
-    key: str
-    value: str
+from objectives.tables import Table
 
 
 @dataclass
@@ -41,6 +32,8 @@ class Moment:
             if edit.key == upload.KEY:
                 table, changes = upload.decoded(edit.value), {"data": upload.KEY}
                 before = {key: text for key, text in before.items() if not key.startswith("_")}
+            elif len(edit.value) > 4000:
+                raise RefusalError("That is longer than the limit of 4,000 characters.")
             elif edit.key == "reset":
                 before, changes = (
                     {k: text for k, text in before.items() if k in presentation.KEYS},
@@ -51,15 +44,19 @@ class Moment:
             else:
                 changes = {edit.key: edit.value}
             return Moment(self.page, Link(before | changes, changes.keys(), before, table))
-        except (RefusalError, TableError) as refusal:
+        except (RefusalError, ValueError) as refusal:
             kept = Link(
-                self.remembered, (), self.remembered, self.link.table, notices=[str(refusal)]
+                self.remembered, (), self.remembered, self.link.table, notices=[str(refusal)[:500]]
             )
             return Moment(self.page, kept)
 
 
+def page_at(path: str) -> Page | None:
+    return PAGES.get(path.strip("/").casefold().removeprefix("explore"))
+
+
 def opened(path: str, query: str, table: Table | None = None) -> Moment:
-    page, link = PAGES.get(path.strip("/").casefold().removeprefix("explore")), open_link(query)
+    page, link = page_at(path), open_link(query)
     link.table = table
     if page is None:
         link.notices.append(f"There is no page called “{path[:40]}”. This is Explore.")

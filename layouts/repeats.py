@@ -1,6 +1,7 @@
 """An experiment over ten seeds. Each is a request of its own; the browser keeps the tally."""
 
 import hashlib
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -15,7 +16,14 @@ from objectives.base import Array
 from objectives.training.experiment import Experiment
 
 SEEDS = 10
-TALLY = Text("_tally", "The tally", "", str)
+
+
+def _check_tally(text: str) -> None:
+    if not re.fullmatch(r"\w*( (nan|[01]\.\d+))*", text):
+        raise ValueError("must be as the server wrote it")
+
+
+TALLY = Text("_tally", "The tally", "", _check_tally)
 COLUMNS = [
     "Training accuracy",
     "Test accuracy",

@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Generic, ParamSpec, TypeVar
 
+from layouts.cache import remembered
 from layouts.descent import Run
 from layouts.figures.frame import Frame
 from layouts.figures.layer import Figure, Layer
@@ -56,7 +57,7 @@ class Plot:
 
     def figure(self, name: str = "") -> Figure:
         """Its `meta` also holds the words that a screen reader gets in place of the picture."""
-        frame, layers = self.frame(), {depth: draw() for depth, draw in self.layers.items()}
+        frame, layers = self.frame(), {depth: _drawn(draw) for depth, draw in self.layers.items()}
         figure = frame.figure(**layers, name=name)
         summary = " ".join(series.sentence() for series in _series(*layers.values(), frame))
         words = {"title": self.title, "summary": summary}
@@ -65,6 +66,11 @@ class Plot:
 
     def series(self) -> list[Series]:
         return _series(*(draw() for draw in self.layers.values()), self.frame())
+
+
+@remembered(48)
+def _drawn(layer: Part[Layer]) -> Layer:
+    return layer()
 
 
 def _series(*drawings: Layer | Frame | Relief) -> list[Series]:
@@ -111,3 +117,5 @@ class Page:
     name: str
     scene: Callable[[Link], Scene]
     actions: Mapping[str, Action] = field(default_factory=dict)
+    # A page that trains networks is answered in a lane of its own.
+    trains: bool = False

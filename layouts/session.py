@@ -3,45 +3,54 @@
 The browser holds the state, in the `view` that it was last sent, so any worker can answer.
 """
 
+import logging
+import time
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx, html, no_update
-from pydantic import BaseModel
+from dash import Patch, html, no_update
 
 from layouts import controls, presentation, shell, upload
 from layouts.cache import privately, remembered
 from layouts.fields import Number
 from layouts.figures.layer import Figure
 from layouts.link import Link
-from layouts.moment import Edit, Moment, opened
+from layouts.messages import Request, Shown
+from layouts.moment import Moment, opened
 from layouts.scene import Plot, Scene
 from layouts.site import PAGES
 from layouts.sweep import markup
 
+Answer = tuple[dict[str, Any], list[Any], list[Any]]
 NOTHING = Scene("", {})
 
 
-class Request(BaseModel):
-    path: str
-    query: str
-    edits: list[Edit]
-    table: str | None = None
+# A request stops taking in edits after this long. The browser sends the rest again.
+_SECONDS = 2
 
 
-class Shown(BaseModel):
-    """What the server must know of the view on screen."""
-
-    page: str
-    number: int
-    # Settings out of use are remembered too, so that β survives a look at another objective.
-    remembered: dict[str, str]
+def answer(
+    request: Request, shown: Shown | None, regions: Sequence[str], plots: Sequence[str]
+) -> Answer:
+    """`respond`, privately if need be, and with a word to the user if drawing fails."""
+    with privately(request.private):
+        try:
+            return respond(request, shown, regions, plots)
+        except Exception:
+            # The browser repeats an edit until it is answered, so even a fault needs an answer.
+            # If the view fails without the edits too, it is the request that is at fault.
+            unedited = request.model_copy(update={"query": "", "edits": []})
+            view, children, figures = respond(unedited, shown, regions, plots)
+            logging.getLogger("loss-atlas").exception("Could not draw a view")
+    view["number"] = max([view["number"], *(edit.number for edit in request.edits)])
+    view["notices"] = ["That could not be drawn, so it has been undone."]
+    return view, children, figures
 
 
 def respond(
     request: Request, shown: Shown | None, regions: Sequence[str], plots: Sequence[str]
-) -> tuple[dict[str, Any], list[Any], list[Any]]:
+) -> Answer:
     """The next view, and new contents for those of the browser's regions and plots that differ."""
     table = upload.decoded(request.table) if request.table else None
     if shown is None:
@@ -50,8 +59,9 @@ def respond(
         now = Moment(PAGES[shown.page], Link(shown.remembered, (), shown.remembered, table))
         before, number = now.scene, shown.number
     notices, table_edit = list(now.link.notices), None
+    deadline = time.monotonic() + _SECONDS
     for edit in request.edits:
-        if edit.number > number:
+        if edit.number > number and time.monotonic() < deadline:
             held, now, number = now.link.table, now.edited(edit), edit.number
             table_edit = table_edit if now.link.table is held else number
             notices += now.link.notices
@@ -87,7 +97,10 @@ class Painter:
         wanted = self.now.scene.plots.get(name)
         if wanted in (None, self.before.plots.get(name)) or name in self.plots_drawn:
             return no_update
-        return self._plot(name)
+        figure, before = self._plot(name), self.before.plots.get(name)
+        if before and before.ground and wanted and before.ground == wanted.ground:
+            return _patched(_figure(before, name), figure)
+        return figure
 
     def _region(self, name: str) -> Any:
         self.regions_drawn.append(name)
@@ -122,7 +135,19 @@ class Painter:
         return children
 
 
-@remembered(96)
+def _patched(old: Figure, new: Figure) -> Figure | Patch:
+    """Only what differs, so that a moved probe does not send the contours again."""
+    if len(old["data"]) != len(new["data"]):
+        return new
+    patch = Patch()
+    for i, (was, trace) in enumerate(zip(old["data"], new["data"], strict=True)):
+        if trace != was:
+            patch["data"][i] = trace
+    patch["layout"] = new["layout"]
+    return patch
+
+
+@remembered(64)
 def _figure(plot: Plot, name: str) -> Figure:
     return plot.figure(name)
 
@@ -170,44 +195,3 @@ def _view(now: Moment, number: int, notices: list[str], drawn: list[str]) -> dic
         "drawn": drawn,
         "notices": notices,
     }
-
-
-def register(app: Dash) -> None:
-    """Bind the controls to the mathematics, and the mathematics to the plots."""
-
-    @app.callback(
-        Output("view", "data"),
-        Output({"region": ALL}, "children"),
-        Output({"plot": ALL}, "figure"),
-        Input("request", "data"),
-        State("view", "data"),
-        prevent_initial_call=True,
-    )
-    def update(request: Any, shown: Any) -> Any:
-        asked = Request.model_validate(request)
-        before = Shown.model_validate(shown) if shown else None
-        regions = [output["id"]["region"] for output in ctx.outputs_list[1]]
-        plots = [output["id"]["plot"] for output in ctx.outputs_list[2]]
-        private = bool(asked.table) or any(edit.key == upload.KEY for edit in asked.edits)
-        try:
-            with privately(private):
-                return respond(asked, before, regions, plots)
-        except Exception:
-            # The browser repeats an edit until it is answered, so even a fault needs an answer.
-            app.logger.exception("Could not draw a view")
-            unedited = asked.model_copy(update={"query": "", "edits": []})
-            with privately(private):
-                view, *rest = respond(unedited, before, regions, plots)
-            view["number"] = max([view["number"], *(edit.number for edit in asked.edits)])
-            view["notices"] = ["That could not be drawn, so it has been undone."]
-            return view, *rest
-
-    app.clientside_callback(ClientsideFunction("atlas", "viewArrived"), Input("view", "data"))
-    app.clientside_callback(
-        ClientsideFunction("atlas", "sliderMoved"), Input({"slider": ALL}, "value")
-    )
-    app.clientside_callback(
-        ClientsideFunction("atlas", "fileChosen"),
-        Input({"upload": ALL}, "contents"),
-        prevent_initial_call=True,
-    )

@@ -1,6 +1,5 @@
 """What surrounds every page."""
 
-from pathlib import Path
 from typing import Any
 
 from dash import dcc, html
@@ -11,12 +10,12 @@ from layouts.presentation import PROJECTOR
 from layouts.scene import Page
 from layouts.site import PAGES
 
-INDEX = Path(__file__).with_name("index.html").read_text("utf-8")
-
 
 def skeleton() -> html.Div:
     """All that is on the page until the first view arrives."""
-    return html.Div([dcc.Store(id="request"), dcc.Store(id="view"), controls.region("app")])
+    return html.Div(
+        [*(dcc.Store(id=name) for name in ("request", "view", "shown")), controls.region("app")]
+    )
 
 
 def around(page: Page) -> list[Any]:

@@ -4,10 +4,10 @@ import hashlib
 import math
 import time
 from collections.abc import Iterable, Iterator
-from typing import Any, TypeVar
+from typing import Annotated, Any, TypeVar
 
 from markupsafe import escape
-from pydantic import BaseModel
+from pydantic import Field
 
 from layouts import upload
 from layouts.cache import remembered
@@ -15,19 +15,17 @@ from layouts.descent import trails
 from layouts.fields import Number
 from layouts.figures.layer import Layer
 from layouts.link import Link
+from layouts.messages import Name, ViewMessage
 from layouts.scene import Part
 from layouts.site import PAGES
 
 T = TypeVar("T")
 
 
-class SweepRequest(BaseModel):
-    page: str
-    slider: str
-    values: dict[str, str]
+class SweepRequest(ViewMessage):
+    slider: Name
     # Stamps of the tracks that the browser already holds.
-    known: list[str] = []
-    table: str | None = None
+    known: Annotated[tuple[Name, ...], Field(max_length=200)] = ()
 
 
 class UnfinishedError(Exception):

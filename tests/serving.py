@@ -39,7 +39,7 @@ def gunicorn(port=None, prefix=""):
         port,
         HOST="127.0.0.1",
         PORT=str(port),
-        DASH_URL_BASE_PATHNAME=f"/{prefix}",
+        ATLAS_PREFIX=f"/{prefix}",
         GUNICORN_CMD_ARGS="--workers 2 --graceful-timeout 1 --log-level warning",
     ) as address:
         yield address + prefix
@@ -63,18 +63,25 @@ def fetch(url, message=None):
         return response.read()
 
 
-def first_view(address, query):
-    """What the main callback answers to a browser that has just opened `query`."""
-    request = {"path": "", "query": query, "edits": []}
-    message = {
-        "output": '..view.data...{"region":["ALL"]}.children...{"plot":["ALL"]}.figure..',
+def callback_message(request, shown=None, regions=("app",), plots=()):
+    """The body with which a browser calls the main callback."""
+    request = {"path": "", "query": "", "edits": []} | request
+    return {
+        "output": "..view.data...shown.data..."
+        '{"region":["ALL"]}.children...{"plot":["ALL"]}.figure..',
         "outputs": [
             {"id": "view", "property": "data"},
-            [{"id": {"region": "app"}, "property": "children"}],
-            [],
+            {"id": "shown", "property": "data"},
+            [{"id": {"region": name}, "property": "children"} for name in regions],
+            [{"id": {"plot": name}, "property": "figure"} for name in plots],
         ],
         "inputs": [{"id": "request", "property": "data", "value": request}],
-        "state": [{"id": "view", "property": "data"}],
+        "state": [{"id": "shown", "property": "data", "value": shown}],
         "changedPropIds": ["request.data"],
     }
+
+
+def first_view(address, query):
+    """What the main callback answers to a browser that has just opened `query`."""
+    message = callback_message({"query": query})
     return json.loads(fetch(f"{address}_dash-update-component", message))["response"]

@@ -67,10 +67,12 @@ def assert_serves_everything(command, cwd):
         assert fetch(f"{address}healthz") == b"ok"
         page = fetch(address).decode()
         assert "<title>Loss Atlas</title>" in page
-        assert "intruder" not in page
+        assert "body { display: none }" not in page
+        scripts = fetch(f"{address}_scripts.js").decode()
         for asset in (ROOT / "assets").iterdir():
             assert fetch(f"{address}assets/{asset.name}") == asset.read_bytes()
-            assert asset.suffix not in (".js", ".css") or f"/assets/{asset.name}" in page
+            if asset.suffix in (".js", ".css"):
+                assert asset.read_text("utf-8").splitlines()[0] in page + scripts
         for script in re.findall(r'<script src="(.*?)"', page):
             assert not fetch(urljoin(address, script)).startswith(b"<!DOCTYPE")
         view = first_view(address, "?objective=nce&n=5&shade=on")["view"]["data"]

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
-from dash import get_relative_path
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 from mdit_py_plugins.dollarmath.index import dollarmath_plugin
 
+from layouts.config import CONFIG
 from layouts.lessons.measures import MEASURES, measure
 from layouts.text import typeset
 
@@ -27,7 +27,7 @@ def prose(markdown: str) -> Markup:
     worked = QUOTED.sub(
         lambda quoted: MEASURES[quoted[1]].written(measure(*quoted.groups())), markdown
     )
-    html = _MARKDOWN.render(worked).replace('<a href="/', f'<a href="{get_relative_path("/")}')
+    html = _MARKDOWN.render(worked).replace('<a href="/', f'<a href="{CONFIG.prefix}')
     html = html.replace("<table>", '<div class="table" tabindex="0"><table>').replace(
         "</table>", "</table></div>"
     )

@@ -250,4 +250,10 @@ def clear(link: Link, _: str) -> Texts:
     return {field.key: "" for field in points.take_points(link).source.click_fields}
 
 
-PAGE = Page("fit", "Fit", scene, {"place-pin": click, "clear": clear, "redraw": tuning.draw_again})
+PAGE = Page(
+    "fit",
+    "Fit",
+    scene,
+    {"place-pin": click, "clear": clear, "redraw": tuning.draw_again},
+    trains=True,
+)

@@ -45,6 +45,7 @@ def pages(folders: Iterable[Path], others: Mapping[str, Page]) -> list[Page]:
                 lesson.title,
                 partial(scene, lesson, following, source),
                 source.actions,
+                source.trains,
             )
         )
     return built

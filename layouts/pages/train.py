@@ -244,4 +244,5 @@ PAGE = Page(
     "Train",
     scene,
     {**PANELS.actions, "balance": balance, "repeat": repeat, "features": trial.use_features},
+    trains=True,
 )

@@ -5,9 +5,11 @@ from dash import no_update
 
 from app import server
 from layouts import session
-from layouts.moment import Edit, opened
-from layouts.session import Request, Shown, respond
+from layouts.messages import Edit, Request, Shown
+from layouts.moment import opened
+from layouts.session import respond
 from layouts.sweep import SweepRequest, UnfinishedError, markup, sweep
+from tests.serving import callback_message
 
 
 def redrawn(query, **changes):
@@ -81,18 +83,9 @@ def test_a_bad_sweep_request_is_refused(body):
 
 def test_a_fault_in_drawing_is_undone_and_reported(monkeypatch):
     monkeypatch.setattr(session, "_figure", lambda *_: 1 / 0)
-    [callback] = [c for c in server.test_client().get("/_dash-dependencies").json if c["state"]]
     edit = {"number": 4, "key": "levels", "value": "log"}
-    body = {
-        "output": callback["output"],
-        "outputs": [
-            {"id": "view", "property": "data"},
-            [],
-            [{"id": {"plot": "contour"}, "property": "figure"}],
-        ],
-        "inputs": [callback["inputs"][0] | {"value": {"path": "", "query": "", "edits": [edit]}}],
-        "state": [callback["state"][0] | {"value": {"page": "", "number": 3, "remembered": {}}}],
-    }
+    shown = {"page": "", "number": 3, "remembered": {}}
+    body = callback_message({"edits": [edit]}, shown, [], ["contour"])
     answer = server.test_client().post("/_dash-update-component", json=body).json
     view = answer["response"]["view"]["data"]
     assert (view["number"], view["query"]) == (4, "")

@@ -4,7 +4,6 @@ import re
 
 import pytest
 
-import app  # noqa: F401  Links get their prefix from the app.
 from layouts.link import Link
 from layouts.moment import Edit, Moment
 from layouts.pages import lessons

@@ -8,6 +8,7 @@ import pytest
 from app import server
 from layouts.moment import opened
 from objectives.tables import Table
+from tests.serving import callback_message
 
 TABLE = base64.b64encode(b"x,y\n" + b"".join(b"%d,%d\n" % (i * 7 % 23, i % 2) for i in range(40)))
 
@@ -20,16 +21,8 @@ def tables_in_memory():
 @pytest.mark.parametrize("page", ["train", "fit"])
 def test_the_server_keeps_no_table(page):
     client, before = server.test_client(), tables_in_memory()
-    [callback] = [c for c in client.get("/_dash-dependencies").json if c["state"]]
     edit = {"number": 1, "key": "table", "value": TABLE.decode()}
-    request = {"path": page, "query": "hidden=2", "edits": [edit]}
-    regions = [{"id": {"region": "app"}, "property": "children"}]
-    body = {
-        "output": callback["output"],
-        "outputs": [{"id": "view", "property": "data"}, regions, []],
-        "inputs": [callback["inputs"][0] | {"value": request}],
-        "state": callback["state"],
-    }
+    body = callback_message({"path": page, "query": "hidden=2", "edits": [edit]})
     view = client.post("/_dash-update-component", json=body).json["response"]["view"]["data"]
     assert "40 rows" in view["texts"]["table"]
     if page == "train":

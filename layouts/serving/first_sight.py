@@ -3,9 +3,6 @@
 It is made from the same components and layers as the live page, which then takes its place.
 """
 
-import re
-from functools import cache, lru_cache
-from pathlib import Path
 from typing import Any
 
 from dash import dcc
@@ -18,8 +15,7 @@ from layouts.session import Painter
 from layouts.sweep import markup
 
 
-@lru_cache(maxsize=64)
-def first_sight(path: str, query: str, assets: Path) -> Markup:
+def first_sight(path: str, query: str, styles: str) -> str:
     moment = opened(path, query)
     page = Painter(moment, figures=False).filled(shell.around(moment.page))
     # A closed shadow root keeps this copy's ids and slots out of the scripts' way.
@@ -27,17 +23,11 @@ def first_sight(path: str, query: str, assets: Path) -> Markup:
         '<div id="first-sight" inert><template shadowrootmode="closed">'
         "<style>{}</style><div class='{}'>{}{}</div></template></div>"
     ).format(
-        _styles(assets),
+        Markup(styles),
         " ".join(["sight", *presentation.body_classes(moment.link)]),
         presentation.hiding(moment.link),
         _html(page, moment),
     )
-
-
-@cache
-def _styles(assets: Path) -> Markup:
-    sheets = "".join(sheet.read_text("utf-8") for sheet in sorted(assets.glob("*.css")))
-    return Markup(re.sub(r"@font-face {.*?}", "", sheets, flags=re.DOTALL))
 
 
 def _html(node: Any, moment: Moment) -> Markup:

@@ -1,0 +1,76 @@
+"""The HTML that every address answers with."""
+
+import hashlib
+import re
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import flask
+import plotly
+from dash import Dash
+from dash.fingerprint import build_fingerprint
+
+from layouts.config import CONFIG
+from layouts.lanes import TRAINING, BusyError
+from layouts.moment import page_at
+from layouts.serving.first_sight import first_sight
+
+_LAYOUTS = Path(__file__).parent.parent
+# A wheel carries the assets inside `layouts`.
+ASSETS = next(path for path in (_LAYOUTS / "assets", _LAYOUTS.parent / "assets") if path.is_dir())
+# Dash would fetch plotly.js late, and from an address that browsers may not cache.
+PLOTLY_JS = "_dash-component-suites/plotly/" + build_fingerprint(
+    "package_data/plotly.min.js", plotly.__version__, 0
+)
+_TEMPLATE = Path(__file__).with_name("index.html").read_text("utf-8")
+
+
+class Document(Dash):
+    """Its styles and a first picture are in the HTML itself, so that one round trip shows them."""
+
+    def interpolate_index(self, *_: Any, **parts: Any) -> str:
+        path, query = flask.request.path, flask.request.query_string.decode(errors="replace")
+        page, sight = page_at(path), ""
+        with suppress(BusyError):  # The live page will come all the same.
+            if page and page.trains:
+                sight = TRAINING.run(first_sight, path, query, _styles(), most_ahead=1)
+            else:
+                sight = first_sight(path, query, _styles())
+        flask.g.shareable = bool(sight)
+        ours = (PLOTLY_JS, _versioned("_scripts.js", scripts().encode()))
+        parts |= {
+            "favicon": f'<link rel="icon" href="{CONFIG.prefix}{_asset("favicon.ico")}">',
+            "css": f"<style>{_styles()}</style>",
+            "first_sight": sight,
+            "scripts": "".join(f'<script src="{CONFIG.prefix}{url}"></script>' for url in ours)
+            + parts["scripts"],
+        }
+        return re.sub(r"\{%(\w+)%\}", lambda place: parts[place[1]], _TEMPLATE)
+
+
+@cache
+def scripts() -> str:
+    """The small scripts as one, since a browser asks for only six things at a time."""
+    return _joined("*.js")
+
+
+@cache
+def _styles() -> str:
+    return re.sub(
+        r'url\("(.+?)"\)', lambda url: f'url("{CONFIG.prefix}{_asset(url[1])}")', _joined("*.css")
+    )
+
+
+@cache
+def _asset(name: str) -> str:
+    return _versioned(f"assets/{name}", (ASSETS / name).read_bytes())
+
+
+def _versioned(url: str, content: bytes) -> str:
+    return f"{url}?v={hashlib.blake2s(content, digest_size=6).hexdigest()}"
+
+
+def _joined(pattern: str) -> str:
+    return "\n".join(file.read_text("utf-8") for file in sorted(ASSETS.glob(pattern)))
