@@ -13,6 +13,7 @@ from layouts.fields import Choice, Number, Switch, ladder
 from layouts.figures.layer import Layer
 from layouts.figures.paths import Trail
 from layouts.link import Link
+from layouts.text import count
 from objectives import CATALOG, Objective
 from objectives.analysis.descent import Descent, descend_all
 
@@ -70,25 +71,24 @@ def link_texts(how: Descent) -> dict[str, str]:
     values = (*how.start, how.rate, how.optimiser, how.equalised, how.decay)
     for field, value in zip(fields, values, strict=True):
         link.keep(field, value)
-    return link.chosen and {"descent": "on", **link.chosen}
+    return {"descent": "on", **link.chosen} if link.chosen else {}
 
 
 def switches_for(objectives: Iterable[Objective]) -> tuple[Switch, ...]:
     """The switches that can make a difference to these objectives."""
     families = [CATALOG[objective.key] for objective in objectives]
-    ordered = any(np.any(family.equaliser != 1) for family in families)
-    noisy = any(family.averaged is not family for family in families)
-    return (EQUALISED,) * ordered + (DECAY,) * noisy
+    switches = []
+    if any(np.any(family.equaliser != 1) for family in families):
+        switches.append(EQUALISED)
+    if any(family.averaged is not family for family in families):
+        switches.append(DECAY)
+    return tuple(switches)
 
 
 def settings(switches: tuple[Switch, ...]) -> list[Any]:
     """All the controls but the sliders, which on a phone stay beside the plots."""
     start = controls.row(html.Span("S", className="pin"), *probes.point_boxes(START))
-    return [
-        start,
-        controls.choice(OPTIMISER),
-        *map(controls.switch, switches),
-    ]
+    return [start, controls.choice(OPTIMISER), *map(controls.switch, switches)]
 
 
 def trails(runs: Iterable[Run]) -> list[Trail]:
@@ -108,6 +108,7 @@ def trail(objective: Objective, how: Descent) -> Trail:
 
 
 def progress(objective: Objective, how: Descent, step: int) -> Layer:
+    """The run's path, drawn as far as `step`."""
     return trail(objective, how).at(step)
 
 
@@ -126,7 +127,7 @@ def outcome(objective: Objective, how: Descent) -> str:
     else:
         ending = ""
     if steps is not None:
-        arrival = f"Hit after {steps:,} step{'s' * (steps != 1)}" if steps else "Starts as a hit"
+        arrival = f"Hit after {count(steps, 'step')}" if steps else "Starts as a hit"
         return f"{arrival}, but {ending}" if ending else arrival
     if ending:
         return f"Diverges: {ending}" if failure is not None else f"No hit, and {ending}"

@@ -27,6 +27,7 @@ class ExportRequest(ViewMessage):
 
 
 def export(request: ExportRequest) -> dict[str, Any]:
+    """One plot of the browser's view, in the form that it asks for."""
     table = upload.decoded(request.table) if request.table else None
     moment = Moment(PAGES[request.page], Link(request.values, table=table))
     plot = moment.scene.plots[request.plot]
@@ -96,7 +97,9 @@ def _python(moment: Moment, plot: str) -> str:
     arguments = [repr(f"/{moment.page.path}?{moment.link.query}".removesuffix("?")), repr(plot)]
     if moment.link.texts.get("data") == upload.KEY:
         columns = {key: text for key, text in moment.link.chosen.items() if key.startswith("_")}
-        arguments += ['table="your-table.csv"', *[f"settings={columns!r}"] * bool(columns)]
+        arguments.append('table="your-table.csv"')
+        if columns:
+            arguments.append(f"settings={columns!r}")
     return (
         "# First install Loss Atlas: run `pip install .` in its folder.\n"
         "from layouts.export import figure\n\n"

@@ -57,6 +57,8 @@ class Lineup:
         return {"add": self._add, "remove": self._remove, "redraw": tuning.draw_again}
 
     def adder(self) -> html.Div:
+        """A folded list with a button for each panel that can be added."""
+
         def buttons(members: tuple[Objective, ...]) -> list[html.Button]:
             return [controls.button(o.short_name, "add", o.key, title=o.name) for o in members]
 
@@ -108,6 +110,7 @@ class Panel:
 
 
 def entries(panels: list[Panel]) -> tuple[Entry, ...]:
+    """The panels' objectives, each with its caption and pen."""
     objectives = [panel.objective for panel in panels if panel.objective]
     return tuple((o, tuning.caption(o), pen(o.key, i)) for i, o in enumerate(objectives))
 
@@ -122,9 +125,10 @@ def card(number: int, key: str, *contents: Any) -> html.Section:
         aria_label=f"Remove panel {number}",
         data_control=Lineup.key,
     )
-    inputs: list[Any] = [controls.text_box(tuning.formula_field(f"{number}."))] * (key == "formula")
-    inputs += [controls.region(f"tuning-{number}", "tuning")] * (key != DIAGRAM)
-    inputs += [controls.text(f"typeset-{number}")] * (key == "formula")
+    inputs: list[Any] = [] if key == DIAGRAM else [controls.region(f"tuning-{number}", "tuning")]
+    if key == "formula":
+        box = controls.text_box(tuning.formula_field(f"{number}."))
+        inputs = [box, *inputs, controls.text(f"typeset-{number}")]
     heading = html.Header([controls.text(f"heading-{number}"), remove])
     return html.Section([heading, *contents, html.Div(inputs)], className="panel")
 

@@ -21,12 +21,14 @@ class Moment:
 
     @property
     def remembered(self) -> dict[str, str]:
+        """The chosen settings, and earlier ones that a later view may have a use for again."""
         link = self.link
         # A numbered key belongs to a panel, and goes with it.
         dormant = {k: v for k, v in link.previous.items() if k not in link.fields and "." not in k}
         return dormant | link.chosen
 
     def edited(self, edit: Edit) -> "Moment":
+        """The moment after `edit`. If that is refused, this one again, with a notice."""
         before, table = self.remembered, self.link.table
         try:
             if edit.key == upload.KEY:
@@ -35,19 +37,16 @@ class Moment:
             elif len(edit.value) > 4000:
                 raise RefusalError("That is longer than the limit of 4,000 characters.")
             elif edit.key == "reset":
-                before, changes = (
-                    {k: text for k, text in before.items() if k in presentation.KEYS},
-                    {},
-                )
+                before = {key: text for key, text in before.items() if key in presentation.KEYS}
+                changes = {}
             elif action := self.page.actions.get(edit.key):
                 changes = dict(action(self.link, edit.value))
             else:
                 changes = {edit.key: edit.value}
             return Moment(self.page, Link(before | changes, changes.keys(), before, table))
         except (RefusalError, ValueError) as refusal:
-            kept = Link(
-                self.remembered, (), self.remembered, self.link.table, notices=[str(refusal)[:500]]
-            )
+            kept = Link(self.remembered, previous=self.remembered, table=self.link.table)
+            kept.notices.append(str(refusal)[:500])
             return Moment(self.page, kept)
 
 
@@ -56,6 +55,7 @@ def page_at(path: str) -> Page | None:
 
 
 def opened(path: str, query: str, table: Table | None = None) -> Moment:
+    """The moment that a link opens, with a notice for whatever in it cannot be used."""
     page, link = page_at(path), open_link(query)
     link.table = table
     if page is None:

@@ -14,6 +14,8 @@ EMBED = Switch("embed", "Embedded")
 
 @dataclass(frozen=True)
 class Keys:
+    """A field that lists other settings, by their keys."""
+
     key: str
     label: str
     default: tuple[str, ...] = ()
@@ -45,4 +47,6 @@ def body_classes(link: Link) -> list[str]:
 def hiding(link: Link) -> Markup:
     """The style that takes the hidden controls off the page."""
     selectors = ",".join(f'[data-control="{key}"]' for key in HIDE.parse(link.texts[HIDE.key]))
-    return Markup(selectors and f"<style>{selectors} {{ display: none !important }}</style>")
+    if not selectors:
+        return Markup()
+    return Markup(f"<style>{selectors} {{ display: none !important }}</style>")

@@ -19,6 +19,7 @@ from objectives.squared import AdditiveNoise
 
 
 def point_fields(key: str, name: str, default: Point, reach: float = 1) -> tuple[Number, Number]:
+    """The two coordinates of a point, each within ±`reach`."""
     first, second = default
     return (
         Number(f"{key}1", f"{name}, y₁", first, -reach, reach),
@@ -67,6 +68,7 @@ def cards() -> list[Any]:
 
 
 def reading(objective: Objective, sample_class: int, y: Point) -> Markup:
+    """Whether `y` is a hit, and the objective's numbers there."""
     t, symbol = target(sample_class), cost_symbol(objective)
     rows = {
         f"value {symbol}": number(objective.value(y, t)),
@@ -103,4 +105,6 @@ def remark(objective: Objective, sample_class: int, a: Point, b: Point) -> str:
 
 def _verdict(y: Point, sample_class: int) -> str:
     ahead = lead(np.array(y), target(sample_class))
-    return "hit" if ahead > 0 else "miss" if ahead < 0 else "tie"
+    if ahead > 0:
+        return "hit"
+    return "miss" if ahead < 0 else "tie"

@@ -19,6 +19,7 @@ def skeleton() -> html.Div:
 
 
 def around(page: Page) -> list[Any]:
+    """The bar of links and tools, and under it the place for `page`."""
     section = page.path.partition("/")[0]
     links = [
         html.A(

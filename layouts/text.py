@@ -26,6 +26,12 @@ def number(x: SupportsFloat, digits: int = 5) -> str:
     return mantissa.replace("-", "−").replace("inf", "∞")
 
 
+def count(how_many: int, noun: str) -> str:
+    """A number with its noun: 1 row, 1,200 rows, 3 classes."""
+    plural = f"{noun}es" if noun.endswith("s") else f"{noun}s"
+    return f"{how_many:,} {noun if how_many == 1 else plural}"
+
+
 def percent(share: float) -> str:
     return "undefined" if math.isnan(share) else f"{share:.1%}"
 

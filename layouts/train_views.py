@@ -67,6 +67,8 @@ def epoch_chart(epochs: int) -> Frame:
 def score_curves(
     experiment: Experiment, entries: tuple[Entry, ...], name: str, of_class: int
 ) -> Layer:
+    """Each objective's score `name` by epoch. Any other name means the recall `of_class`."""
+
     def share(index: int, epoch: int) -> Any:
         trained, tested = run(experiment).scores(index, epoch)
         named = {
@@ -89,14 +91,15 @@ def cursor(
 
 
 def outcome(experiment: Experiment, index: int, epoch: int) -> str:
+    """How one objective's network stands at this epoch, in words."""
     diverged_at = run(experiment).classifiers[index].diverged_at
     if diverged_at is not None and epoch >= diverged_at:
         return f"Diverged in epoch {diverged_at}: the formula was undefined or overflowed"
     trained, tested = run(experiment).scores(index, epoch)
-    stuck = f"; {percent(trained.saturated[0])} incorrectly saturated" * bool(
-        trained.saturated[0] > 0.02
-    )
-    return f"Test {percent(tested.accuracy[0])}, training {percent(trained.accuracy[0])}{stuck}"
+    words = f"Test {percent(tested.accuracy[0])}, training {percent(trained.accuracy[0])}"
+    if trained.saturated[0] > 0.02:
+        words += f"; {percent(trained.saturated[0])} incorrectly saturated"
+    return words
 
 
 def recalls(experiment: Experiment, entries: tuple[Entry, ...], epoch: int) -> Markup:

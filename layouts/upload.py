@@ -21,6 +21,7 @@ PROMISE = (
 
 
 def decoded(content: str) -> Table:
+    """The table in a file that the browser sent as base64."""
     return read_table(base64.b64decode(content))
 
 
@@ -53,6 +54,7 @@ def chooser(default: str, options: Mapping[str, str]) -> list[Any]:
 
 
 def column_field(key: str, label: str, table: Table, default: int) -> Choice:
+    """A choice among the table's columns, by position."""
     return Choice(key, label, str(default), {str(i): name for i, name in enumerate(table.names)})
 
 
@@ -65,7 +67,3 @@ def account(table: Table, headline: str, notes: Iterable[str]) -> Markup:
 
 def preview(table: Table) -> Markup:
     return html_table(table.names, table.preview, "The table's first rows.")
-
-
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 'es' if noun.endswith('s') else 's'}"

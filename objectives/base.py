@@ -96,6 +96,14 @@ class Objective(ABC):
         """`error_signal` without the checks, for a loop that made y and t itself."""
         return self._error_signal(y, t)
 
+    def unchecked_value(self, y: Array, t: Array) -> Array:
+        """`value` without the checks, for fitting a curve, where y and t may be any numbers."""
+        return self._value(y, t)
+
+    def unchecked_gradient(self, y: Array, t: Array) -> Array:
+        """`gradient` without the checks, likewise."""
+        return self._gradient(y, t)
+
     def noise(self, outputs: int, draws: int = 1) -> Array:
         """What is added to the targets at successive steps, shape (draws, outputs)."""
         return np.zeros((draws, outputs))

@@ -30,15 +30,15 @@ def histogram(values: Array, reach: float, density: Array | None) -> Layer:
     heights = np.histogram(np.clip(values, -reach, reach), edges, density=True)[0]
     ticks = round_ticks(np.concatenate([[0], heights, [] if density is None else density[:, 1]]), 4)
     extent = Extent((-reach, reach), (0, 1.02 * ticks[-1]))
-    marks: list[Mark] = [grid_lines(ticks, extent), steps_between(edges, 0 * heights, heights)]
-    marks.append(
-        Numbers(Series("The histogram", np.column_stack([(edges[1:] + edges[:-1]) / 2, heights])))
-    )
-    return Layer(
-        marks + ([] if density is None else [Lines(density, TRAIL, 2.2, name="assumed noise")]),
-        extent,
-        ticks,
-    )
+    middles = (edges[1:] + edges[:-1]) / 2
+    marks: list[Mark] = [
+        grid_lines(ticks, extent),
+        steps_between(edges, np.zeros_like(heights), heights),
+        Numbers(Series("The histogram", np.column_stack([middles, heights]))),
+    ]
+    if density is not None:
+        marks.append(Lines(density, TRAIL, 2.2, name="assumed noise"))
+    return Layer(marks, extent, ticks)
 
 
 def reliability(probabilities: Array, targets: Array) -> Layer:

@@ -13,6 +13,7 @@ MUTED = "#5b6675"
 ALARM = "#b0123c"
 TRAIL = "#d9480f"
 POINTS = "#2b8792"
+UNDEFINED = "#c9ced6"
 GUIDE = "rgba(128,138,152,0.25)"
 FONT = "system-ui, -apple-system, 'Segoe UI', Roboto, sans-serif"
 
@@ -47,9 +48,8 @@ def class_colour(label: int) -> str:
 
 def class_tint(label: int) -> str:
     """The class's colour, a quarter as strong on white."""
-    return (
-        "#" + bytes(191 + channel // 4 for channel in bytes.fromhex(class_colour(label)[1:])).hex()
-    )
+    channels = bytes.fromhex(class_colour(label).removeprefix("#"))
+    return "#" + bytes(191 + channel // 4 for channel in channels).hex()
 
 
 @cache

@@ -9,7 +9,7 @@ from layouts.figures.bands import Bands
 from layouts.figures.layer import Layer, Mark, packed
 from layouts.figures.levels import even_levels, log_levels
 from layouts.figures.marks import Area, Dots, Hover, Labels, Lines, Numbers
-from layouts.figures.palette import ALARM, COST, INK, STRENGTH
+from layouts.figures.palette import ALARM, COST, INK, STRENGTH, UNDEFINED
 from layouts.figures.series import Series
 from objectives import Objective
 from objectives.analysis.plane import (
@@ -41,6 +41,7 @@ def push_symbol(objective: Objective, *, through_sigmoid: bool) -> str:
 
 
 def measure(objective: Objective, y: Array, t: Array, *, logarithmic: bool) -> Array:
+    """The height that the contours show, which `cost_symbol` names."""
     return objective.excess(y, t) if logarithmic else objective.value(y, t)
 
 
@@ -151,7 +152,7 @@ def _undefined(values: Array) -> list[Mark]:
     clear = region - shapely.Polygon([(-1, -1), (-1, -0.2), (0.8, 1), (1, 0.8), (-0.2, -1)])
     radius = shapely.maximum_inscribed_circle(region if clear.is_empty else clear, 0.02)
     middle = np.clip(shapely.get_coordinates(radius)[:1], -0.72, 0.72)
-    return [Area(region, "#c9ced6"), Labels(middle, ["undefined"], bold=True)]
+    return [Area(region, UNDEFINED), Labels(middle, ["undefined"], bold=True)]
 
 
 def _length(vectors: Array) -> Array:

@@ -12,7 +12,7 @@ from layouts.figures.frame import COMPACT, Axis, Frame
 from layouts.figures.layer import Extent, Layer, Mark
 from layouts.figures.levels import round_ticks
 from layouts.figures.marks import Area, Dots, Labels, Lines, Numbers
-from layouts.figures.palette import INK, MUTED, class_colour, class_tint
+from layouts.figures.palette import INK, MUTED, UNDEFINED, class_colour, class_tint
 from layouts.figures.series import Series
 from objectives.analysis.plane import mesh, region_above
 from objectives.base import Array
@@ -64,9 +64,8 @@ class Canvas:
         ]
         if isinstance(data, MadeUp):
             titles = ["x₁", "x₂"]
-            marks += [Lines(bayes_boundary(data.share), INK, 1.4, (5, 4))] * (
-                data.shape == "gaussians"
-            )
+            if data.shape == "gaussians":
+                marks.append(Lines(bayes_boundary(data.share), INK, 1.4, (5, 4)))
         elif data.inputs > 2:
             titles = ["component 1", "component 2"]
         else:
@@ -82,7 +81,7 @@ class Canvas:
         square = shapely.box(-reach, -reach, reach, reach)
         if np.isnan(y).any():
             return Layer(
-                [Area(square, "#c9ced6"), Labels(np.zeros(2), ["diverged"], bold=True)], extent
+                [Area(square, UNDEFINED), Labels(np.zeros(2), ["diverged"], bold=True)], extent
             )
         # The last class lies under all; each other is painted where it beats those beneath it.
         marks: list[Mark] = [Area(square, class_tint(len(y) - 1))]
@@ -132,11 +131,9 @@ def some_of(samples: Samples, most: int) -> Samples:
 def class_dots(points: Array, label: int) -> Dots:
     """Class 2 is hollow, so that two classes differ by more than colour."""
     colour, name = class_colour(label), f"Class {label + 1}"
-    return (
-        Dots(points, "white", 5, colour, name)
-        if label == 1
-        else Dots(points, colour, 5.5, "white", name)
-    )
+    if label == 1:
+        return Dots(points, "white", 5, colour, name)
+    return Dots(points, colour, 5.5, "white", name)
 
 
 def score_curves(entries: Sequence[Entry], epochs: Sequence[int], shares: Array) -> Layer:

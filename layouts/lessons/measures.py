@@ -7,20 +7,22 @@ from typing import Any
 
 import numpy as np
 
-from layouts import descent, probes, repeats, tuning
+from layouts import descent, probes, tuning
 from layouts.cache import remembered
-from layouts.fit_views import fitted
 from layouts.link import Link, open_link
 from layouts.pages import fit, train
+from layouts.pages.fit.views import fitted, truth
+from layouts.pages.train import repeats
 from layouts.text import number, percent
 from objectives.analysis.curves import optimal_output
 from objectives.analysis.plane import target
 from objectives.analysis.ranking import misranked_hits
 from objectives.base import Array
-from objectives.training import fitting
 from objectives.training.experiment import Experiment
+from objectives.training.fitting import Fit
 
 _three_digits = partial(number, digits=3)
+_two_digits = partial(number, digits=2)
 
 
 @dataclass(frozen=True)
@@ -35,16 +37,15 @@ class Measure:
 def _at_probe(method: str, link: Link) -> float:
     """At probe A; of a gradient or an error signal, the size of the part for y1."""
     ask = getattr(tuning.take_objective(link), method)
-    answer = ask(
-        probes.take_point(link, probes.PROBES["A"]), target(int(link.take(tuning.SAMPLE_CLASS)))
-    )
+    probe = probes.take_point(link, probes.PROBES["A"])
+    answer = ask(probe, target(int(link.take(tuning.SAMPLE_CLASS))))
     return float(abs(answer[0]) if np.ndim(answer) else answer)
 
 
 def _steps(link: Link) -> int | None:
-    return descent.trail(
-        tuning.take_objective(link), descent.take_descent(link)[0]
-    ).path.steps_to_hit
+    objective = tuning.take_objective(link)
+    how, _ = descent.take_descent(link)
+    return descent.trail(objective, how).path.steps_to_hit
 
 
 def _written_steps(steps: int | None) -> str:
@@ -61,11 +62,15 @@ def _over_seeds(column: str, link: Link) -> Array:
     return _seeds(train.take(link)[1])[:, repeats.COLUMNS.index(column)]
 
 
+def _fit(link: Link) -> Fit:
+    _, job = fit.take_job(link)
+    return fitted(job)[0]
+
+
 def _gap(link: Link) -> float:
     """The mean distance of the fitted curve from the truth."""
     job, x = fit.take_job(link)[1], np.linspace(-1, 1, 201)
-    truth = fitting.chance if job.points.source.binary else fitting.wave
-    return float(np.abs(fitted(job)[0].curve(x) - truth(x)).mean())
+    return float(np.abs(fitted(job)[0].curve(x) - truth(job.points.source, x)).mean())
 
 
 def _trained(column: str) -> Measure:
@@ -84,13 +89,9 @@ MEASURES = {
     "recall": _trained("Recall of class 1"),
     "gmean": _trained("Geometric mean"),
     "saturated": _trained("Incorrectly saturated"),
-    "gap": Measure("fit", _gap, partial(number, digits=2)),
-    "mse": Measure(
-        "fit", lambda link: fitted(fit.take_job(link)[1])[0].mse, partial(number, digits=2)
-    ),
-    "cost": Measure(
-        "fit", lambda link: fitted(fit.take_job(link)[1])[0].fitting_term, partial(number, digits=2)
-    ),
+    "gap": Measure("fit", _gap, _two_digits),
+    "mse": Measure("fit", lambda link: _fit(link).mse, _two_digits),
+    "cost": Measure("fit", lambda link: _fit(link).fitting_term, _two_digits),
 }
 
 

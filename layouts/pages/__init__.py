@@ -1,1 +1,1 @@
-"""One module a page."""
+"""One module a page, or one package if the page has parts of its own."""

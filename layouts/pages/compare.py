@@ -76,10 +76,11 @@ def scene(link: Link) -> Scene:
         "descent": part(descent.settings, descent.switches_for(o for o, _, _ in entries)),
         "gallery": part(gallery, tuple(p.key for p in panels)),
     }
+    equalised = ", equalised" if how.equalised else ""
     plots = {
         "signals": Plot(
-            "Error signal against the output" + ", equalised" * how.equalised,
-            part(chart, Axis("y₁"), Axis("δ₁, equalised" if how.equalised else "δ₁")),
+            f"Error signal against the output{equalised}",
+            part(chart, Axis("y₁"), Axis(f"δ₁{equalised}")),
             part(curves.error_signals, entries, equalised=how.equalised),
         ),
         "optima": Plot(

@@ -12,7 +12,7 @@ from layouts.figures.frame import Point, output_plane
 from layouts.figures.relief import Relief
 from layouts.figures.surfaces import contours, cost_symbol, gradient_field, push_symbol
 from layouts.link import Link
-from layouts.scene import EMPTY, Page, Plot, Scene, part
+from layouts.scene import EMPTY, Page, Part, Plot, Scene, part
 from layouts.text import pair
 from objectives import Objective
 from objectives.analysis.descent import Descent
@@ -89,20 +89,21 @@ def scene(link: Link) -> Scene:
         pins += (("Start", how.start),)
         path = part(descent.progress, objective, how, step)
     contour = Plot(
-        f"{name}: {'logarithmic ' * log}contours",
+        f"{name}: {'logarithmic contours' if log else 'contours'}",
         part(output_plane, sample_class, cost_symbol(objective, logarithmic=log), pins),
         part(contours, objective, sample_class, logarithmic=log, shade=shade),
         path,
     )
+    push = push_symbol(objective, through_sigmoid=through)
     field = Plot(
         f"{name}: {'error signal' if through else 'gradient field'}",
-        part(
-            output_plane, sample_class, f"|{push_symbol(objective, through_sigmoid=through)}|", pins
-        ),
+        part(output_plane, sample_class, f"|{push}|", pins),
         part(gradient_field, objective, sample_class, through_sigmoid=through),
         path,
     )
+    caption: Part[str] = part(contour_caption, objective, sample_class, log)
     if relief:
+        caption = part(relief_caption)
         contour = Plot(
             f"{name}: surface", part(surface, objective, sample_class, log, pins, how, step)
         )
@@ -122,11 +123,9 @@ def scene(link: Link) -> Scene:
         plots={"contour": contour, "field": field},
         texts={
             "introduction": part(tuning.introduction, objective.family),
-            "contour-caption": part(relief_caption)
-            if relief
-            else part(contour_caption, objective, sample_class, log),
+            "contour-caption": caption,
             "field-caption": part(field_caption, objective.maximised, through),
-            "share": part(share, objective, sample_class) if shade else EMPTY,
+            "share": part(misranking, objective, sample_class) if shade else EMPTY,
             "outcome": part(descent.outcome, objective, how) if how else EMPTY,
             "remark": part(probes.remark, objective, sample_class, *points.values()),
             **{
@@ -185,7 +184,7 @@ def field_caption(maximised: bool, through_sigmoid: bool) -> str:
     return f"Learning moves the outputs {direction}, hardest where it is dark."
 
 
-def share(objective: Objective, sample_class: int) -> str:
+def misranking(objective: Objective, sample_class: int) -> str:
     share = misranked_hits(objective, sample_class).share
     if math.isnan(share):
         return "Hits cannot be ranked while the formula is undefined in places."

@@ -66,6 +66,7 @@ def listing(lessons: tuple[Lesson, ...]) -> html.Div:
 
 
 def scene(lesson: Lesson, following: Lesson | None, source: Page, link: Link) -> Scene:
+    """The lesson's words around the parts that it borrows from the scene of `source`."""
     texts: dict[str, Part[str]] = {"story": part(prose, lesson.introduction)}
     if not lesson.view:
         return Scene(lesson.title, {"page": part(article, lesson, following)}, texts=texts)
@@ -112,6 +113,7 @@ def guess_field(lesson: Lesson) -> Choice:
 
 
 def offered(entry: str, fields: Mapping[str, Field[Any]]) -> Field[Any]:
+    """The field for an entry "key", or for "key=one|other" with only those options."""
     key, _, options = entry.partition("=")
     field = fields[key]
     if options and isinstance(field, Choice):
@@ -174,7 +176,8 @@ def layout(lesson: Lesson, following: Lesson | None) -> html.Div:
     dock = html.Div(controls.region("controls", "stack"), className="dock")
     beside = html.Div([*keys, dock, *readouts], className="stack beside")
     main = html.Div(
-        [controls.region("plots", "views"), beside], className="bench" + " veiled" * lesson.veiled
+        [controls.region("plots", "views"), beside],
+        className="bench veiled" if lesson.veiled else "bench",
     )
     reveal = controls.button(REVEALED.label, REVEALED.key, "on", "button primary")
     below = [

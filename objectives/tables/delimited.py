@@ -18,6 +18,7 @@ DELIMITERS = "\t;|,"
 
 def read_delimited(content: bytes) -> Grid:
     # The line ends keep a final Windows "é" from passing for half a UTF-8 character.
+    """The cells of a CSV or TSV file, whose encoding and delimiter are found from its bytes."""
     found = chardet.detect(content + b"\n\n", max_bytes=MOST_BYTES, include_encodings=ENCODINGS)
     if not found["encoding"] or "\0" in (text := content.decode(found["encoding"], "replace")):
         raise TableError("The file is not a table in a known format; save it as CSV UTF-8 or xlsx.")

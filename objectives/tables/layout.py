@@ -24,6 +24,7 @@ class Layout:
 
 
 def find_table(grid: Grid) -> Layout:
+    """The header and columns within a grid, without the titles and remarks around them."""
     rows = [row for row in grid.rows if any(row.cells)]
     empty = len(grid.rows) - len(rows)
     if len(rows) < 2:

@@ -30,6 +30,7 @@ def is_number(cell: str) -> bool:
 
 
 def is_word(cell: str) -> bool:
+    """Whether a cell is neither a number nor a way to say that one is missing."""
     return cell.casefold() not in MISSING_NUMBER and not is_number(cell)
 
 

@@ -9,9 +9,13 @@ def quoted(cell: str) -> str:
 
 def left_out(count: int, noun: str, why: str = "") -> list[str]:
     """A note such as "Left out 2 empty rows.", or no note if there is nothing to count."""
-    return [f"Left out {count:,} {noun}{'s' * (count != 1)}{why}."] if count else []
+    nouns = noun if count == 1 else f"{noun}s"
+    return [f"Left out {count:,} {nouns}{why}."] if count else []
 
 
 def left_out_by_name(names: Sequence[str], noun: str) -> list[str]:
-    listed = ", ".join(map(quoted, names[:5])) + ", …" * (len(names) > 5)
+    """The same note, with the first five names."""
+    listed = ", ".join(map(quoted, names[:5]))
+    if len(names) > 5:
+        listed += ", …"
     return left_out(len(names), noun, f": {listed}")

@@ -43,11 +43,12 @@ class Residual(Error):
     weight = 1
 
     def cost(self, x: Array, y: Array, t: Array) -> Array:
-        in_units = self.objective._value(y[..., None] / self.scale, t[..., None] / self.scale)
-        return self.weight * self.scale**2 * in_units
+        value = self.objective.unchecked_value(y[..., None] / self.scale, t[..., None] / self.scale)
+        return self.weight * self.scale**2 * value
 
     def signal(self, x: Array, y: Array, t: Array) -> Array:
-        return -self.weight * self.scale * self.objective._gradient(y / self.scale, t / self.scale)
+        gradient = self.objective.unchecked_gradient(y / self.scale, t / self.scale)
+        return -self.weight * self.scale * gradient
 
     @abstractmethod
     def density(self, at: Array, residuals: Array) -> Array:

@@ -17,6 +17,8 @@ from objectives.training.metrics import Scores, score
 
 @dataclass(frozen=True)
 class MadeUp:
+    """Samples to be drawn by `datasets.make`."""
+
     shape: str = "moons"
     size: int = 400
     share: float = 0.5
@@ -82,6 +84,7 @@ class Experiment:
         return replace(self, recipe=replace(self.recipe, seed=seed % 2**32))
 
     def run(self) -> list[Classifier]:
+        """One trained classifier for each objective."""
         training = self.samples[0]
         weights = [1] + [self.weight] * (self.data.classes - 1)
         return train_together(

@@ -19,6 +19,8 @@ RECIPE = Recipe(
 
 @dataclass(frozen=True, eq=False)
 class Fit:
+    """A trained network, with the error that it lowered and the points (x, t) that it saw."""
+
     network: Network
     error: Error
     x: Array
@@ -58,6 +60,7 @@ def fit(error: Error, x: ArrayLike, t: ArrayLike, recipe: Recipe = RECIPE) -> Fi
 def fit_together(
     errors: Sequence[Error], x: ArrayLike, t: ArrayLike, recipe: Recipe = RECIPE
 ) -> list[Fit]:
+    """Like `fit`, for each of `errors`, from the same initial weights and batches."""
     x, t = np.asarray(x, dtype=float), np.asarray(t, dtype=float)
     if x.ndim != 1 or x.shape != t.shape or not x.size or not np.isfinite(t).all():
         raise ValueError("x and t must be lists of finite numbers, of the same length")
@@ -96,5 +99,6 @@ def noisy_wave(size: int, spread: float, *, heavy_tails: bool, seed: int) -> tup
 
 
 def zeros_and_ones(size: int, seed: int) -> tuple[Array, Array]:
+    """Points whose target is 1 with probability `chance(x)`, and otherwise 0."""
     x = np.linspace(-1, 1, size)
     return x, 1.0 * (np.random.RandomState([seed, 5]).random_sample(size) < chance(x))

@@ -28,6 +28,7 @@ class Scores:
 
 
 def score(classifier: Classifier, samples: Samples, epochs: Sequence[int] = (-1,)) -> Scores:
+    """The classifier's scores on `samples` at each of `epochs`, by default only the last."""
     members = (samples.labels[:, None] == classifier.classes).astype(float)
     targets, rows = 2 * members - 1, []
     counts = np.where(members.any(axis=0), members.sum(axis=0), np.nan)

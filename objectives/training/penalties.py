@@ -14,6 +14,8 @@ from objectives.training.network import Network
 
 @dataclass(frozen=True)
 class Penalty(ABC):
+    """A term of the cost that depends on the weights alone. Its `strength` is λ."""
+
     strength: float
 
     def __post_init__(self) -> None:

@@ -8,7 +8,7 @@ from dash import html
 from layouts import controls
 from layouts.fields import Choice, Number
 from layouts.link import Link
-from layouts.points import Source
+from layouts.pages.fit.points import Source
 from objectives.training import errors, fitting
 
 OUTSIDE = Choice(
@@ -21,6 +21,7 @@ STRETCHES = 6
 
 
 def take_band(link: Link, source: Source) -> errors.Band:
+    """The band in the network's units. A limit that is moved past the other stops at it."""
     (_, centre), (_, half) = source.scaling
     limits = []
     for low, high in limit_fields(source):

@@ -42,6 +42,7 @@ class Tally:
 
     @classmethod
     def take(cls, link: Link, experiment: Experiment) -> "Tally":
+        """The browser's tally, unless it was made for another experiment."""
         stamp, *scores = link.take(TALLY).split(" ")
         return cls(experiment, tuple(map(float, scores)) if stamp == _stamp(experiment) else None)
 
@@ -62,6 +63,7 @@ class Tally:
 
 
 def report(tally: Tally, entries: Sequence[Entry]) -> Markup:
+    """The progress, and a table of the scores so far."""
     if not tally.done:
         return Markup('<p class="hint">One run can be luck. Repeat it before you conclude.</p>')
     scores = np.reshape(tally.scores or (), (tally.done, len(entries), len(COLUMNS)))

@@ -5,13 +5,14 @@ from typing import Any
 from dash import html
 from markupsafe import Markup
 
-from layouts import controls, lineup, repeats, trial, tuning, upload
+from layouts import controls, lineup, tuning, upload
 from layouts.fields import Choice
 from layouts.figures.palette import class_colour
 from layouts.figures.surfaces import contours
 from layouts.link import Link, RefusalError, Texts
+from layouts.pages.train import repeats, trial
 from layouts.scene import EMPTY, Page, Part, Plot, Scene, part
-from layouts.text import legend
+from layouts.text import count, legend
 from layouts.train_views import (
     cursor,
     data_frame,
@@ -65,8 +66,9 @@ def layout() -> list[Any]:
             controls.region("class"),
         ),
     ]
+    tools = {"other": [controls.region("other")]}
     charts = [
-        controls.view(name, title, *[controls.region("other")] * (name == "other"), caption=caption)
+        controls.view(name, title, *tools.get(name, []), caption=caption)
         for name, (title, caption) in CHARTS.items()
     ]
     below = [
@@ -97,6 +99,7 @@ def gallery(keys: tuple[str, ...]) -> list[html.Section]:
 
 
 def take(link: Link) -> tuple[list[lineup.Panel], Experiment]:
+    """The panels, and the experiment that trains their objectives."""
     panels = PANELS.take(link)
     experiment = trial.take_experiment(link, tuple(o for o, _, _ in lineup.entries(panels)))
     if experiment.data.classes > 2 and any(panel.key == "tn" for panel in panels):
@@ -141,10 +144,10 @@ def scene(link: Link) -> Scene:
     }
     plots = {}
     on = f"{trial.SHAPES[data.shape]}, " if isinstance(data, MadeUp) else ""
-    for name in CHARTS:
+    for name, (title, _) in CHARTS.items():
         curves = (experiment, entries, name, other if name == "other" else 1)
         plots[name] = Plot(
-            CHARTS[name][0] + f" class {other}" * (name == "other"),
+            f"{title} class {other}" if name == "other" else title,
             part(epoch_chart, experiment.recipe.epochs),
             part(score_curves, *curves),
             part(cursor, epoch, *curves),
@@ -194,7 +197,8 @@ def reading(data: MadeUp | FromTable, sample_class: int) -> str:
     """What the two rows of pictures show."""
     where = "the decision boundary over some training samples"
     if isinstance(data, MadeUp):
-        where += "; the dashed line is Bayes's" * (data.shape == "gaussians")
+        if data.shape == "gaussians":
+            where += "; the dashed line is Bayes's"
     elif data.inputs > 2:
         where = (
             f"the slice of the decisions along the two main components of all {data.inputs} "
@@ -212,9 +216,9 @@ def reading(data: MadeUp | FromTable, sample_class: int) -> str:
 
 def account(data: FromTable) -> Markup:
     counts = [
-        upload.count(data.size, "row"),
-        upload.count(data.inputs, "feature"),
-        upload.count(data.classes, "class"),
+        count(data.size, "row"),
+        count(data.inputs, "feature"),
+        count(data.classes, "class"),
     ]
     return upload.account(data.table, ", ".join(counts), data.labelled.notes)
 
@@ -232,11 +236,15 @@ def class_key(data: MadeUp | FromTable) -> Markup:
 
 
 def balance(link: Link, _: str) -> Texts:
-    return {trial.WEIGHT.key: f"{take(link)[1].balancing_weight:.3g}"}
+    """The action that weights the classes to count equally."""
+    _panels, experiment = take(link)
+    return {trial.WEIGHT.key: f"{experiment.balancing_weight:.3g}"}
 
 
 def repeat(link: Link, _: str) -> Texts:
-    return repeats.Tally.take(link, take(link)[1]).advanced()
+    """The action that runs the next seed."""
+    _panels, experiment = take(link)
+    return repeats.Tally.take(link, experiment).advanced()
 
 
 PAGE = Page(

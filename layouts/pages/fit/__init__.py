@@ -7,24 +7,15 @@ from typing import Any
 from dash import html
 from markupsafe import Markup
 
-from layouts import controls, points, trial, tuning, upload
-from layouts.band import OUTSIDE, limit_boxes, limit_fields, take_band
+from layouts import controls, network, tuning, upload
 from layouts.fields import Choice, Number, ladder
-from layouts.fit_views import (
-    FIT,
-    PLAIN,
-    TRUTH,
-    Job,
-    curve,
-    curve_frame,
-    fitted,
-    noise,
-    noise_frame,
-)
 from layouts.link import Link, Texts
-from layouts.points import Source
+from layouts.pages.fit import points, views
+from layouts.pages.fit.band import OUTSIDE, limit_boxes, limit_fields, take_band
+from layouts.pages.fit.points import Source
+from layouts.pages.fit.views import FIT, MOST_DRAWN, PLAIN, TRUTH, Job, fitted
 from layouts.scene import EMPTY, Page, Plot, Scene, part
-from layouts.text import legend, number, table, typeset
+from layouts.text import count, legend, number, table, typeset
 from objectives.tables import Paired, Table
 from objectives.training import errors, fitting, penalties
 
@@ -38,7 +29,7 @@ ERROR = Choice(
 WIDTH = ladder(
     "width", "s, usual residual", 0.1, (0.02, 0.03, 0.05, 0.07, 0.1, 0.15, 0.2, 0.3, 0.5, 1)
 )
-HIDDEN = replace(trial.HIDDEN, default=fitting.RECIPE.hidden[0])
+HIDDEN = replace(network.HIDDEN, default=fitting.RECIPE.hidden[0])
 _STRENGTHS = (0, 1e-6, 3e-6, 1e-5, 3e-5, 1e-4, 3e-4, 0.001, 0.003, 0.01, 0.03, 0.1)
 PENALTIES: dict[Any, Number] = {
     penalties.WeightDecay: ladder("decay", "Weight decay", 0, _STRENGTHS),
@@ -68,6 +59,9 @@ ACCOUNTS = {
         "If outputs are probabilities, most dots fall within the binomial's ±2 σ bars.",
     ),
 }
+ROBUST = {"mls": errors.LogSquare, "huber": errors.Huber}
+BOOK = "Reed and Marks, Neural Smithing (1999), 2.1; the equations are rebuilt from its prose"
+OTHER_SOURCES = {"mls": "Liano (1996), scaled", "huber": "Huber (1964), scaled"}
 NAMES = {**ERROR.options, "squared": "Squared error", "binary": "Cross-entropy"}
 TYPED_POINT = tuple(Number(f"_at{axis}", f"A point's {axis}", 0, -1e15, 1e15) for axis in "xy")
 CLICK = "Click to add an outlier, or on a point to remove it. Hollow points lie beyond the edge."
@@ -75,7 +69,7 @@ DRAG = "The limits take the place of the points, and cost nothing between them. 
 
 
 def layout() -> list[Any]:
-    seed = controls.seed_box(trial.SEED)
+    seed = controls.seed_box(network.SEED)
     settings = [
         controls.region("error", "stack"),
         controls.fold(
@@ -85,7 +79,7 @@ def layout() -> list[Any]:
             open=True,
         ),
         controls.fold("Penalty terms", *map(controls.slider, PENALTIES.values()), open=True),
-        controls.fold("Network", controls.slider(HIDDEN), controls.choice(trial.LAYERS), seed),
+        controls.fold("Network", controls.slider(HIDDEN), controls.choice(network.LAYERS), seed),
     ]
     side = [
         html.H1("Fit a curve"),
@@ -93,12 +87,8 @@ def layout() -> list[Any]:
         html.Div(settings, className="dock full"),
     ]
     undo = controls.button("Undo all clicks", "clear")
-    views = [
-        controls.view(
-            "curve",
-            "The fit",
-            click=True,
-        ),
+    plots = [
+        controls.view("curve", "The fit", click=True),
         controls.view("noise", "The noise that it assumes"),
     ]
     below = [
@@ -112,14 +102,18 @@ def layout() -> list[Any]:
         controls.text("terms"),
         controls.text("table"),
     ]
-    return [controls.workspace(side, html.Div(views, className="views uneven"), below)]
+    return [controls.workspace(side, html.Div(plots, className="views uneven"), below)]
 
 
 def error_controls(kind: str) -> list[Any]:
     if kind == "binary":
         return [html.P("Targets of 0 and 1 call for cross-entropy, whose output is a probability.")]
-    own = {"squared": [], "band": [controls.choice(OUTSIDE)]}.get(kind, [controls.slider(WIDTH)])
-    return [controls.choice(ERROR), *own]
+    shown: list[Any] = [controls.choice(ERROR)]
+    if kind == "band":
+        shown.append(controls.choice(OUTSIDE))
+    elif kind in ROBUST:
+        shown.append(controls.slider(WIDTH))
+    return shown
 
 
 def take_job(link: Link) -> tuple[str, Job]:
@@ -132,10 +126,10 @@ def take_job(link: Link) -> tuple[str, Job]:
     batches = math.ceil(len(data.xy) / fitting.RECIPE.batch)
     recipe = replace(
         fitting.RECIPE,
-        hidden=(int(link.take(HIDDEN)),) * int(link.take(trial.LAYERS)),
+        hidden=network.take_hidden(link, HIDDEN),
         penalties=tuple(penalty(strength) for penalty, strength in strengths.items() if strength),
         epochs=math.ceil(fitting.RECIPE.epochs / batches),
-        seed=int(link.take(trial.SEED)),
+        seed=int(link.take(network.SEED)),
     )
     return kind, Job(data, take_error(link, kind, source), recipe)
 
@@ -161,15 +155,17 @@ def scene(link: Link) -> Scene:
             "limits": part(limit_boxes, limits) if limits else EMPTY,
         },
         plots={
-            "curve": Plot(f"{title}: the fit", part(curve_frame, source), part(curve, job)),
-            "noise": Plot(f"{title}: the noise model", part(noise_frame, job), part(noise, job)),
+            "curve": Plot(
+                f"{title}: the fit", part(views.curve_frame, source), part(views.curve, job)
+            ),
+            "noise": Plot(
+                f"{title}: the noise model", part(views.noise_frame, job), part(views.noise, job)
+            ),
         },
         texts={
             "introduction": part(introduction, kind),
             "curve-caption": part(str, DRAG if limits else CLICK),
-            "noise-caption": part(
-                str, ACCOUNTS[kind][1] + " The end bars take in all beyond." * (kind != "binary")
-            ),
+            "noise-caption": part(noise_caption, kind),
             "legend": part(key, kind, source.table is None),
             "terms": part(terms, job),
             "table": part(account, source, source.table, source.read)
@@ -181,39 +177,46 @@ def scene(link: Link) -> Scene:
 
 
 def take_error(link: Link, kind: str, source: Source) -> errors.Error:
-    if kind in ("mls", "huber"):
-        return (errors.LogSquare if kind == "mls" else errors.Huber)(link.take(WIDTH))
-    if kind != "band":
-        return errors.Binomial() if kind == "binary" else errors.Squared()
-    return take_band(link, source)
+    if kind in ROBUST:
+        return ROBUST[kind](link.take(WIDTH))
+    if kind == "band":
+        return take_band(link, source)
+    return errors.Binomial() if kind == "binary" else errors.Squared()
+
+
+def noise_caption(kind: str) -> str:
+    _, caption = ACCOUNTS[kind]
+    return caption if kind == "binary" else f"{caption} The end bars take in all beyond."
 
 
 def introduction(kind: str) -> Markup:
-    source = "Reed and Marks, Neural Smithing (1999), 2.1; the equations are rebuilt from its prose"
-    source = {"mls": "Liano (1996), scaled", "huber": "Huber (1964), scaled"}.get(kind, source)
+    latex, _ = ACCOUNTS[kind]
     return Markup('<p class="source">{}</p><div class="formula">{}</div>').format(
-        source, typeset(ACCOUNTS[kind][0])
+        OTHER_SOURCES.get(kind, BOOK), typeset(latex)
     )
 
 
 def key(kind: str, made_up: bool) -> Markup:
     pens = {"the network's probability of a 1" if kind == "binary" else "the network's fit": FIT}
-    pens |= {"squared error's fit": PLAIN} if kind in ("mls", "huber") else {}
-    pens |= {"the truth": TRUTH} if made_up else {}
+    if kind in ROBUST:
+        pens["squared error's fit"] = PLAIN
+    if made_up:
+        pens["the truth"] = TRUTH
     return legend((None, name, pen) for name, pen in pens.items())
 
 
 def terms(job: Job) -> Markup:
-    fit, half = fitted(job)[0], job.points.source.scaling[1][1]
-    term = fit.fitting_term * half**2
+    """The parts of the cost that training lowered, in the data's own units."""
+    fit, unit = fitted(job)[0], job.points.source.y_unit
+    term = fit.fitting_term * unit**2
     values = {
-        type(penalty): float(penalty.value(fit.network)) * half**2
+        type(penalty): float(penalty.value(fit.network)) * unit**2
         for penalty in job.recipe.penalties
     }
     cells = {
         "Points P": len(fit.x),
-        "SSE": fit.sse * half**2,
-        "MSE": fit.mse * half**2,
+        "SSE": fit.sse * unit**2,
+        "MSE": fit.mse * unit**2,
         "Fitting term E/P": term,
         **{f"+ {PENALTIES[penalty].label.lower()}": value for penalty, value in values.items()},
         "= total cost": term + sum(values.values()),
@@ -221,32 +224,31 @@ def terms(job: Job) -> Markup:
     caption = (
         "The penalties are λΣw², λΣ|w| and λ times the mean of y″². The network lowers the total."
     )
-    if half != 1:
-        caption += f" It sees y and s in units of {number(half, 3)}; the costs are scaled back."
-    return table(
-        list(cells),
-        [[number(cell, 4 + (name == "Points P")) for name, cell in cells.items()]],
-        caption,
-    )
+    if unit != 1:
+        caption += f" It sees y and s in units of {number(unit, 3)}; the costs are scaled back."
+    row = [number(cell, 5 if name == "Points P" else 4) for name, cell in cells.items()]
+    return table(list(cells), [row], caption)
 
 
 def account(source: Source, table: Table, read: Paired) -> Markup:
+    """What was read from the user's table."""
     notes = list(read.notes)
     if read.class_names not in ((), ("0", "1")):
         notes.append("0 is “{}” and 1 is “{}”.".format(*read.class_names))
-    if len(source.xy) > 2000:
-        notes.append("All rows are fitted; up to 2,000 are drawn.")
-    return upload.account(
-        table, f"{upload.count(len(source.xy), 'row')}, 1 feature", notes
-    ) + upload.preview(table)
+    if len(source.xy) > MOST_DRAWN:
+        notes.append(f"All rows are fitted; up to {MOST_DRAWN:,} are drawn.")
+    headline = f"{count(len(source.xy), 'row')}, 1 feature"
+    return upload.account(table, headline, notes) + upload.preview(table)
 
 
 def click(link: Link, argument: str) -> Texts:
+    """The action for "x y", for "x y handle" after a drag, or for "" and the typed point."""
     x, y, *handle = argument.split() or [link.texts[field.key] for field in TYPED_POINT]
     return {handle[0]: y} if handle else points.take_points(link).clicked(float(x), float(y))
 
 
 def clear(link: Link, _: str) -> Texts:
+    """The action that undoes every click."""
     return {field.key: "" for field in points.take_points(link).source.click_fields}
 
 

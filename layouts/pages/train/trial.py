@@ -11,6 +11,7 @@ from layouts import controls, descent, upload
 from layouts.cache import remembered
 from layouts.fields import Choice, Number, Switch, ladder
 from layouts.link import Link, RefusalError, Texts
+from layouts.network import HIDDEN, LAYERS, SEED, take_hidden
 from objectives import Objective
 from objectives.tables import Table, TableError
 from objectives.training import Recipe
@@ -27,12 +28,9 @@ SHARE = Number("share", "Class 1's share", MadeUp.share, 0.02, 0.5, 0.01)
 FLIPPED = Number("flipped", "Flipped labels", MadeUp.flipped, 0, 0.4, 0.01)
 SIZE = ladder("size", "Samples", MadeUp.size, (20, 50, 100, 200, 400, 700, 1000, 2000), whole=True)
 
-HIDDEN = Number("hidden", "Hidden units", Recipe.hidden[0], 1, 32, 1, whole=True)
-LAYERS = Choice("layers", "Hidden layers", "1", {"1": "One hidden layer", "2": "Two"})
 SCALE = ladder(
     "scale", "Initial weights", Recipe.weight_scale, (0.1, 0.2, 0.5, 1, 2, 3, 5, 7, 10, 15, 20, 30)
 )
-SEED = Number("seed", "Seed", 0, 0, 2**32 - 1, whole=True)
 
 RATE = replace(descent.RATE, label="Learning rate", default=Recipe.rate)
 # Adam's moves have about the size of its rate, whatever the push, so it needs a smaller one.
@@ -62,7 +60,7 @@ def take_experiment(link: Link, objectives: tuple[Objective, ...]) -> Experiment
         data = MadeUp(shape, int(link.take(SIZE)), link.take(SHARE), link.take(FLIPPED))
     optimiser = link.take(descent.OPTIMISER)
     recipe = Recipe(
-        hidden=(int(link.take(HIDDEN)),) * int(link.take(LAYERS)),
+        hidden=take_hidden(link),
         weight_scale=link.take(SCALE),
         optimiser=optimiser,
         rate=link.take(RATES[optimiser]),
@@ -90,6 +88,7 @@ def label_field(table: Table) -> Choice:
 
 
 def feature_fields(table: Table, label: int) -> dict[int, Switch]:
+    """A switch for each column of numbers but the label, by its position."""
     return {
         i: Switch(f"_use{i}", name, default=True)
         for i, name in enumerate(table.names)
@@ -132,6 +131,7 @@ def use_features(link: Link, which: str) -> Texts:
 
 
 def data_controls(table: Table | None, label: int) -> list[Any]:
+    """The sliders of made-up data, or the choice of a table's columns."""
     if table is None:
         return list(map(controls.slider, (SHARE, FLIPPED, SIZE)))
     features = map(controls.switch, feature_fields(table, label).values())

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from layouts import controls, trial, upload
+from layouts import controls, network, upload
 from layouts.cache import remembered
 from layouts.fields import Choice, Number, read_number
 from layouts.figures.layer import Extent
@@ -27,7 +27,7 @@ MOST_CLICKS = 60
 
 
 @dataclass(frozen=True)
-class Numbers:
+class NumberList:
     """A list of numbers, parted by colons, in groups of `width`."""
 
     key: str
@@ -88,7 +88,14 @@ class Source:
         half = np.diff(ends)[:, 0] / 2
         return ends.mean(axis=1), np.where(half > 0, half, 1)
 
+    @property
+    def y_unit(self) -> Array:
+        """What 1 to the network is in the data's own y."""
+        _, half = self.scaling
+        return half[1]
+
     def to_unit(self, points: Array) -> Array:
+        """Points scaled to about unit size, with x held in [-1, 1]."""
         centre, half = self.scaling
         return np.clip((points - centre) / half, (-1, -np.inf), (1, np.inf))
 
@@ -105,14 +112,16 @@ class Source:
         return "_" if self.table else ""
 
     @property
-    def click_fields(self) -> tuple[Numbers, Numbers]:
-        return Numbers(f"{self.prefix}added", "The added points", 2), Numbers(
-            f"{self.prefix}removed", "The removed points", 1
-        )
+    def click_fields(self) -> tuple[NumberList, NumberList]:
+        added = NumberList(f"{self.prefix}added", "The added points", 2)
+        removed = NumberList(f"{self.prefix}removed", "The removed points", 1)
+        return added, removed
 
 
 @dataclass(frozen=True)
 class Points:
+    """A source after the clicks: `added` is x, y, x, y, …, and `removed` holds row numbers."""
+
     source: Source
     added: tuple[float, ...] = ()
     removed: tuple[float, ...] = ()
@@ -152,7 +161,8 @@ class Points:
 
 
 def take_points(link: Link) -> Points:
-    name, seed = upload.take_data(link, "wave", SETS), int(link.take(trial.SEED))
+    """The points that the link asks for. Clicks that leave fewer than two are ignored."""
+    name, seed = upload.take_data(link, "wave", SETS), int(link.take(network.SEED))
     if link.table and name == upload.KEY:
         x, y = (int(link.take(field)) for field in column_fields(link.table))
         source = _read(link.table, x, y)
@@ -166,8 +176,9 @@ def take_points(link: Link) -> Points:
 
 def column_fields(table: Table) -> tuple[Choice, Choice]:
     first = table.numeric.index(True) if any(table.numeric) else 0
-    return upload.column_field("_x", "Input column", table, first), upload.column_field(
-        "_y", "Target column", table, len(table.names) - 1
+    return (
+        upload.column_field("_x", "Input column", table, first),
+        upload.column_field("_y", "Target column", table, len(table.names) - 1),
     )
 
 
