@@ -1,12 +1,14 @@
 """An objective as a surface in three dimensions."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
 from layouts.figures.bands import Bands
 from layouts.figures.frame import WITH_BAR, Point, plain_layout
 from layouts.figures.layer import Figure, Layer, Trace, packed
+from layouts.figures.levels import Levels
 from layouts.figures.palette import GUIDE, INK, TRAIL
 from layouts.figures.surfaces import cost_bands, measure
 from objectives import Objective
@@ -36,96 +38,107 @@ class Relief:
     ) -> Figure:
         [bands] = self.marks
         levels, t = bands.levels, target(self.sample_class)
-        low, high = edges = levels.straighten(levels.edges[[0, -1]])
-
-        def height(values: Array) -> Array:
-            return np.clip(levels.straighten(values), *edges)
+        names, points = zip(("target", tuple(t)), *self.pins, strict=True)
 
         def on_surface(points: Array, **style: object) -> Trace:
-            values = measure(self.objective, points, t, logarithmic=self.logarithmic)
+            low, high = _ends(levels)
             x, y = np.transpose(points)
-            z = height(values) + (high - low) / 100
+            z = self._heights(points, levels) + (high - low) / 100
             where = {"x": packed(x), "y": packed(y), "z": packed(z)}
             return {"type": "scatter3d", "hoverinfo": "skip", **where, **style}
 
-        surface = {
-            "type": "surface",
-            "x": AXIS.tolist(),
-            "y": AXIS.tolist(),
-            "z": packed(height(bands.values)),
-            "customdata": packed(bands.values),
-            "hovertemplate": f"{bands.hover} = %{{customdata:.5~g}}<extra></extra>",
-            "colorscale": bands.stepped,
-            "cmin": low,
-            "cmax": high,
-            "showscale": False,
-            "lighting": {"ambient": 0.9, "diffuse": 0.3, "specular": 0},
-        }
-        names, points = zip(("target", tuple(t)), *self.pins, strict=True)
-        lettering = {"color": INK, "size": 12}
+        border = np.column_stack([AXIS, AXIS])
         data = [
-            surface,
-            on_surface(
-                np.column_stack([AXIS, AXIS]), mode="lines", line={"color": INK, "width": 3}
-            ),
+            _surface(bands),
+            on_surface(border, mode="lines", line={"color": INK, "width": 3}),
             on_surface(np.array(points), mode="markers", marker={"color": INK, "size": 4}),
         ]
         if self.path is not None:
-            data.append(on_surface(self.path, mode="lines", line={"color": TRAIL, "width": 7}))
-            data.append(
-                on_surface(self.path[-1:], mode="markers", marker={"color": TRAIL, "size": 5})
-            )
+            data += [
+                on_surface(self.path, mode="lines", line={"color": TRAIL, "width": 7}),
+                on_surface(self.path[-1:], mode="markers", marker={"color": TRAIL, "size": 5}),
+            ]
         tagged = np.array([*points, -0.25 * t - 0.5, 0.25 * t - 0.5])
-        heights = height(measure(self.objective, tagged, t, logarithmic=self.logarithmic))
-        tags = [
-            {
-                "x": x,
-                "y": y,
-                "z": z,
-                "text": word,
-                "font": lettering,
-                "bgcolor": "rgba(255,255,255,0.8)",
-                "showarrow": False,
-                "yshift": 13,
-            }
-            for (x, y), z, word in zip(
-                tagged.tolist(), heights.tolist(), [*names, "miss", "hit"], strict=True
-            )
-            if np.isfinite(z)
-        ]
-        ticks = levels.ticks()
-        axis = {
-            "showbackground": False,
-            "gridcolor": GUIDE,
-            "zeroline": False,
-            "showspikes": False,
-            "color": "#7f8a99",
-        }
-        plane = axis | {"range": [-1, 1], "tickvals": [-1, 0, 1]}
-        upward = {
-            "title": {"text": bands.hover},
-            "tickvals": levels.straighten(levels.edges[list(ticks)]).tolist(),
-            "ticktext": list(ticks.values()),
-        }
-        scene = {
-            "xaxis": plane | {"title": {"text": "y₁"}},
-            "yaxis": plane | {"title": {"text": "y₂"}},
-            "zaxis": axis | upward,
-            "dragmode": "turntable",
-            "aspectratio": {"x": 1, "y": 1, "z": 0.8},
-            # From the side of low y2, so that y1 still runs right and y2 away.
-            "camera": {
-                "eye": {"x": 0.8 * t[0], "y": -1.75, "z": 0.95},
-                "center": {"x": 0, "y": 0, "z": -0.15},
-                "up": {"x": 0, "y": 0, "z": 1},
-                "projection": {"type": "perspective"},
-            },
-            "annotations": tags,
-        }
-        return {
-            "data": data,
-            "layout": plain_layout() | {"scene": scene, "margin": dict.fromkeys("lrtb", 0)},
-        }
+        tags = _tags(tagged, self._heights(tagged, levels), [*names, "miss", "hit"])
+        scene = _axes_and_camera(bands, t) | {"annotations": tags}
+        layout = plain_layout() | {"scene": scene, "margin": dict.fromkeys("lrtb", 0)}
+        return {"data": data, "layout": layout}
 
     def svg(self, *, with_y_ticks: bool = True) -> str:
         return ""
+
+    def _heights(self, points: Array, levels: Levels) -> Array:
+        t = target(self.sample_class)
+        return _height(measure(self.objective, points, t, logarithmic=self.logarithmic), levels)
+
+
+def _ends(levels: Levels) -> Array:
+    return levels.straighten(levels.edges[[0, -1]])
+
+
+def _height(values: Array, levels: Levels) -> Array:
+    """Height follows the colour bar, and so is cut off at its ends."""
+    return np.clip(levels.straighten(values), *_ends(levels))
+
+
+def _surface(bands: Bands) -> Trace:
+    low, high = _ends(bands.levels)
+    return {
+        "type": "surface",
+        "x": AXIS.tolist(),
+        "y": AXIS.tolist(),
+        "z": packed(_height(bands.values, bands.levels)),
+        "customdata": packed(bands.values),
+        "hovertemplate": f"{bands.hover} = %{{customdata:.5~g}}<extra></extra>",
+        "colorscale": bands.stepped,
+        "cmin": low,
+        "cmax": high,
+        "showscale": False,
+        "lighting": {"ambient": 0.9, "diffuse": 0.3, "specular": 0},
+    }
+
+
+def _tags(points: Array, heights: Array, words: list[str]) -> list[dict[str, Any]]:
+    """A word above each point, unless the surface is undefined there."""
+    style = {
+        "font": {"color": INK, "size": 12},
+        "bgcolor": "rgba(255,255,255,0.8)",
+        "showarrow": False,
+        "yshift": 13,
+    }
+    return [
+        {"x": x, "y": y, "z": z, "text": word, **style}
+        for (x, y), z, word in zip(points.tolist(), heights.tolist(), words, strict=True)
+        if np.isfinite(z)
+    ]
+
+
+def _axes_and_camera(bands: Bands, t: Array) -> dict[str, Any]:
+    levels, ticks = bands.levels, bands.levels.ticks()
+    axis = {
+        "showbackground": False,
+        "gridcolor": GUIDE,
+        "zeroline": False,
+        "showspikes": False,
+        "color": "#7f8a99",
+    }
+    plane = axis | {"range": [-1, 1], "tickvals": [-1, 0, 1]}
+    upward = {
+        "title": {"text": bands.hover},
+        "tickvals": levels.straighten(levels.edges[list(ticks)]).tolist(),
+        "ticktext": list(ticks.values()),
+    }
+    return {
+        "xaxis": plane | {"title": {"text": "y₁"}},
+        "yaxis": plane | {"title": {"text": "y₂"}},
+        "zaxis": axis | upward,
+        "dragmode": "turntable",
+        "aspectratio": {"x": 1, "y": 1, "z": 0.8},
+        # From the side of low y2, so that y1 still runs right and y2 away.
+        "camera": {
+            "eye": {"x": 0.8 * t[0], "y": -1.75, "z": 0.95},
+            "center": {"x": 0, "y": 0, "z": -0.15},
+            "up": {"x": 0, "y": 0, "z": 1},
+            "projection": {"type": "perspective"},
+        },
+    }

@@ -57,6 +57,7 @@ class Path:
 
     @property
     def steps_to_failure(self) -> int | None:
+        """The first step at which an output is undefined, if there is one."""
         return _first(np.isnan(self.outputs).any(axis=1))
 
     @property

@@ -6,6 +6,7 @@ from objectives.formula.parser import GREEK
 from objectives.formula.tree import Call, Node
 
 _SUM, _NEGATIVE, _PRODUCT, _POWER, _ATOM = range(5)
+_LOGARITHMS = {"log2": r"\log_2", "log10": r"\log_{10}"}
 
 
 def latex(node: Node, at_least: int = _SUM) -> str:
@@ -38,9 +39,7 @@ def _written(node: Node) -> tuple[str, int]:
         case Call("sqrt", (u,)):
             return rf"\sqrt{{{latex(u)}}}", _POWER
         case Call(name, arguments):
-            function = {"log2": r"\log_2", "log10": r"\log_{10}"}.get(
-                name, rf"\operatorname{{{name}}}"
-            )
+            function = _LOGARITHMS.get(name, rf"\operatorname{{{name}}}")
             return rf"{function}\left({', '.join(map(latex, arguments))}\right)", _POWER
     digits, _, exponent = repr(node).removesuffix(".0").partition("e")
     return (rf"{digits} \cdot 10^{{{int(exponent)}}}", _PRODUCT) if exponent else (digits, _ATOM)

@@ -101,8 +101,8 @@ class Formula(Objective):
             for name, value in (*CONSTANTS.items(), *self.letters)
         }
         p = (1 + t * y) / 2
-        variables["t"] = t, None
-        variables["y"] = y, 1.0 if differentiate else None
-        variables["p"] = p, t / 2 if differentiate else None
+        variables["t"] = (t, None)
+        variables["y"] = (y, 1.0 if differentiate else None)
+        variables["p"] = (p, t / 2 if differentiate else None)
         loss, slope = evaluate(parse(self.formula), variables)
         return loss + np.zeros_like(p), slope

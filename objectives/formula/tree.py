@@ -45,6 +45,8 @@ OPERATIONS: dict[str, tuple[Function, ...]] = {
 
 @dataclass(frozen=True)
 class Call:
+    """One of OPERATIONS, applied to subtrees."""
+
     operation: str
     arguments: tuple["Node", ...]
 
@@ -69,7 +71,8 @@ def evaluate(node: Node, variables: Mapping[str, Dual]) -> Dual:
         for partial, slope in zip(partials, slopes, strict=True)
         if slope is not None
     ]
-    return function(*values), sum(terms[1:], terms[0]) if terms else None
+    derivative = sum(terms[1:], terms[0]) if terms else None
+    return function(*values), derivative
 
 
 def names(node: Node) -> Iterator[str]:

@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from numpy.typing import NDArray
 
-from objectives.base import Array
+from objectives.base import Array, Indices
 from objectives.tables.categories import categories
 from objectives.tables.columns import Column
 from objectives.tables.limits import MOST_CLASSES, TableError
@@ -17,7 +16,7 @@ from objectives.tables.wording import left_out, left_out_by_name, quoted
 @dataclass(frozen=True, eq=False)
 class Labelled:
     x: Array  # Shape (rows, features), in the file's own units.
-    labels: NDArray[np.intp]  # 0 is the rarest class.
+    labels: Indices  # 0 is the rarest class.
     class_names: tuple[str, ...]
     feature_names: tuple[str, ...]
     notes: tuple[str, ...]
@@ -43,7 +42,8 @@ def labelled(table: Table, label: int, features: Sequence[int]) -> Labelled:
     x, lines = x[complete], np.array(table.lines)[complete]
     found, codes, counts = np.unique(codes[complete], return_inverse=True, return_counts=True)
     names = [names[code] for code in found]
-    _check_classes(target, names, counts, lines[counts[codes] == 1], codes[counts[codes] == 1])
+    alone = counts[codes] == 1
+    _check_classes(target, names, counts, lines[alone], codes[alone])
     varies = np.ptp(x, axis=0) > 0
     if not varies.any():
         raise TableError("Each feature has the same value in every row; choose one that varies.")

@@ -9,7 +9,7 @@ from statistics import median_high, mode
 from objectives.tables.grid import Grid, Row
 from objectives.tables.limits import MOST_COLUMNS, MOST_ROWS, TOO_LARGE, TableError
 from objectives.tables.spelling import is_number, is_word
-from objectives.tables.wording import left_out
+from objectives.tables.wording import left_out, plural
 
 SUMMARY = re.compile(r"(grand )?totals?:?|sum(me)?:?|mean:?|average:?|gesamt:?", re.IGNORECASE)
 SAMPLE = 50
@@ -130,7 +130,7 @@ def _columns(body: list[Row], first: Row, usual: int, named: bool) -> list[tuple
 
 def _uneven(row: Row, other: Row) -> TableError:
     return TableError(
-        f"Line {row.line} has {len(row.cells)} cell{'s' * (len(row.cells) != 1)} where line "
+        f"Line {row.line} has {len(row.cells)} {plural('cell', len(row.cells))} where line "
         f"{other.line} has {len(other.cells)}; give every row the same columns, and put "
         "quotation marks around any value that holds the separator."
     )

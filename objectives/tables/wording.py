@@ -7,10 +7,13 @@ def quoted(cell: str) -> str:
     return f"“{cell[:40]}…”" if len(cell) > 40 else f"“{cell}”"
 
 
+def plural(noun: str, count: int) -> str:
+    return noun if count == 1 else f"{noun}s"
+
+
 def left_out(count: int, noun: str, why: str = "") -> list[str]:
     """A note such as "Left out 2 empty rows.", or no note if there is nothing to count."""
-    nouns = noun if count == 1 else f"{noun}s"
-    return [f"Left out {count:,} {nouns}{why}."] if count else []
+    return [f"Left out {count:,} {plural(noun, count)}{why}."] if count else []
 
 
 def left_out_by_name(names: Sequence[str], noun: str) -> list[str]:

@@ -92,7 +92,8 @@ def train_together(
 def teacher(objective: Objective, targets: Array, gains: Array) -> Teacher:
     """The objective's error signal, times each pattern's gain. Noise is drawn at every step."""
     objective.error_signal(np.zeros_like(targets[0]), targets[0])  # Refuses what it cannot teach.
-    push, jitter, weighted = objective.averaged.push, objective.jitter(), (gains != 1).any()
+    push, jitter = objective.averaged.push, objective.jitter()
+    weighted = (gains != 1).any()
 
     def teach(y: Array, rows: Indices) -> Array:
         signal = push(y, jitter(targets.take(rows, axis=0)))

@@ -76,7 +76,7 @@ def fit_together(
     stages = learn(
         list(map(teacher, errors)), x[:, None], 1, recipe, linear_output=not any(binomial)
     )
-    [networks] = deque(stages, maxlen=1)
+    [networks] = deque(stages, maxlen=1)  # Only the last epoch is kept.
     return [Fit(networks[i], error, x, t) for i, error in enumerate(errors)]
 
 

@@ -44,7 +44,7 @@ class Recipe:
             "penalties": tuple(self.penalties),
         }
         vars(self).update(checked)
-        optimiser(self.optimiser)
+        optimiser(self.optimiser)  # Refuses a name that it does not know.
 
 
 def learn(

@@ -63,7 +63,8 @@ class Network:
         for depth in reversed(range(len(self.layers))):
             below = activities[depth]
             on_matrix = (below.mT @ signal).reshape(*signal.shape[:-2], -1)
-            pushes[:0] = on_matrix, np.ones(signal.shape[-2]) @ signal
+            on_biases = np.ones(signal.shape[-2]) @ signal
+            pushes = [on_matrix, on_biases, *pushes]
             if depth:
                 signal = (signal @ self.layers[depth][0].mT) * sigmoid_slope(below)
         return np.concatenate(pushes, axis=-1)
