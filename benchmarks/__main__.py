@@ -3,11 +3,20 @@
 import argparse
 import asyncio
 
-from benchmarks import api, gallery, sliders, training
+from benchmarks import api, gallery, load, sliders, training, visit
 from benchmarks.browser import chromium
 from benchmarks.report import machine
 
-SUITES = {"sliders": sliders.run, "gallery": gallery.run, "training": training.run, "api": api.run}
+SUITES = {
+    "sliders": sliders.run,
+    "gallery": gallery.run,
+    "training": training.run,
+    "api": api.run,
+    "visit": visit.run,
+    "load": load.run_class,
+    "overload": load.run_overload,
+    "throughput": load.run_throughput,
+}
 
 
 async def run(names: list[str]) -> None:
@@ -18,7 +27,11 @@ async def run(names: list[str]) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(prog="python -m benchmarks", description="Time Loss Atlas.")
+    parser = argparse.ArgumentParser(
+        prog="python -m benchmarks",
+        description="Time Loss Atlas.",
+        epilog="BENCH_SCALE=0.1 shrinks the class and its time to a tenth, for a quick trial.",
+    )
     parser.add_argument("suite", nargs="*", help=f"any of {', '.join(SUITES)}; all by default")
     names = parser.parse_args().suite or list(SUITES)
     if unknown := set(names) - set(SUITES):

@@ -1,4 +1,4 @@
-"""The Python API on one pattern and on a million, and the time from a link to its picture."""
+"""The Python API on one pattern and on a million."""
 
 import timeit
 from collections.abc import Callable
@@ -7,10 +7,7 @@ from functools import partial
 import numpy as np
 from playwright.async_api import Browser
 
-from benchmarks import openings
-from benchmarks.apps import ATLAS, BOKEH, TEXTBOOK
 from benchmarks.report import table
-from benchmarks.shots import explore
 from objectives import CATALOG
 
 METHODS = ["value", "excess", "gradient", "error_signal"]
@@ -36,7 +33,3 @@ async def run(browser: Browser) -> None:
     print("## Python API\n")
     time_methods(1, calls=200, unit="µs", per_second=1e6)
     time_methods(1_000_000, calls=1, unit="ms", per_second=1e3)
-    print("## From a link to both views\n\nThe link is `?objective=cfm`.\n")
-    shot = explore("cfm", "beta")
-    apps = [ATLAS, BOKEH, TEXTBOOK]
-    openings.report({app: await openings.measure(browser, app, shot) for app in apps})

@@ -1,6 +1,7 @@
 """The apps under test, and how to start one behind a slow network."""
 
 import http.client
+import os
 import signal
 import socket
 import subprocess
@@ -11,7 +12,7 @@ from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from benchmarks.relay import HOST, relay
+from benchmarks.relay import HOST, Traffic, relay
 
 ROOT = Path(__file__).parent.parent
 ROUND_TRIP = 0.05
@@ -27,14 +28,14 @@ class App:
 
 
 # All the Dash apps get the workers and threads in gunicorn.conf.py.
-_GUNICORN = "gunicorn --bind {host}:{port} "
+_GUNICORN = "gunicorn "
 ATLAS = App("Loss Atlas", _GUNICORN + "app:server", "atlas")
 TEXTBOOK = App("textbook Dash", _GUNICORN + "benchmarks.peers.textbook_dash:server", "textbook")
 FLOOR = App("floor: one word", _GUNICORN + "benchmarks.peers.floor:server", "floor")
 BOKEH = App(
     "Bokeh server",
     "bokeh serve benchmarks/peers/bokeh_server.py --address {host} --port {port} "
-    "--allow-websocket-origin {host}:{slow_port}",
+    "--allow-websocket-origin {host}:{slow_port} --log-level error",
     "bokeh",
     path="/bokeh_server",
     track=".noUi-base",
@@ -47,20 +48,41 @@ BOKEH_GALLERY = replace(
 
 
 @contextmanager
-def served(app: App, bits_per_second: float | None = None) -> Iterator[str]:
+def served(
+    app: App, bits_per_second: float | None = None, traffic: Traffic | None = None
+) -> Iterator[str]:
     """Start a server with empty caches, and yield its address on the far side of a relay."""
+    port = free_port()
+    with (
+        relay(port, ROUND_TRIP, bits_per_second, traffic) as slow_port,
+        started(app, port, slow_port),
+    ):
+        yield f"http://{HOST}:{slow_port}{app.path}"
+
+
+@contextmanager
+def started(app: App, port: int, slow_port: int | None = None) -> Iterator[int]:
+    """Start a server with empty caches, and yield its process id."""
+    command = [
+        sys.executable,
+        "-m",
+        *app.command.format(host=HOST, port=port, slow_port=slow_port).split(),
+    ]
+    settings = {"HOST": HOST, "PORT": str(port), "GUNICORN_CMD_ARGS": "--log-level error"}
+    with subprocess.Popen(
+        command, cwd=ROOT, env=os.environ | settings, stdout=subprocess.DEVNULL
+    ) as server:
+        try:
+            _await_answer(server, port)
+            yield server.pid
+        finally:
+            # A polite stop would wait for the browser's idle connections.
+            server.send_signal(signal.SIGINT)
+
+
+def free_port() -> int:
     with socket.create_server((HOST, 0)) as placeholder:
-        port = placeholder.getsockname()[1]
-    with relay(port, ROUND_TRIP, bits_per_second) as slow_port:
-        words = app.command.format(host=HOST, port=port, slow_port=slow_port).split()
-        command = [sys.executable, "-m", *words, "--log-level", "error"]
-        with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.DEVNULL) as server:
-            try:
-                _await_answer(server, port)
-                yield f"http://{HOST}:{slow_port}{app.path}"
-            finally:
-                # A polite stop would wait for the browser's idle connections.
-                server.send_signal(signal.SIGINT)
+        return int(placeholder.getsockname()[1])
 
 
 def _await_answer(server: subprocess.Popen[bytes], port: int) -> None:

@@ -149,7 +149,7 @@ async def visit(browser: Browser, app: App, address: str, shot: Shot) -> AsyncIt
         page = await context.new_page()
         page.on("pageerror", lambda error: print(f"{app.name}: {error}", file=sys.stderr))
         await page.goto(f"{address}?{shot.query}", wait_until="commit")
-        await page.wait_for_function("window.camera?.live")
+        await page.wait_for_function("() => window.camera?.live", timeout=90_000)
         yield Visit(page, app, shot)
 
 

@@ -30,6 +30,12 @@ const readers = {
     },
   },
 
+  // Any page of Loss Atlas as a whole, which comes to rest only once Plotly has drawn.
+  page: {
+    still: () => readers.atlas.still(),
+    shown: () => (document.body && readers.atlas.settled() ? [session.view.number] : []),
+  },
+
   textbook: {
     shown: ({ key }) =>
       every(".js-plotly-plot:has(.contourlayer path)").map((graph) => graph._fullLayout.meta[key]),

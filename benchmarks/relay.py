@@ -17,11 +17,19 @@ CHUNK = 16_384  # Small enough that connections take turns on a narrow wire.
 
 
 @dataclass
+class Traffic:
+    """The bytes carried so far, both ways and with headers."""
+
+    size: int = 0
+
+
+@dataclass
 class Wire:
     """One direction of the network, shared by all connections."""
 
     delay: float
     bits_per_second: float | None
+    traffic: Traffic
     busy_until: float = 0.0
 
     async def carry(self, source: asyncio.StreamReader, sink: asyncio.StreamWriter) -> None:
@@ -31,6 +39,7 @@ class Wire:
         async def send() -> None:
             with suppress(OSError):
                 while chunk := await source.read(CHUNK):
+                    self.traffic.size += len(chunk)
                     await self._occupy(len(chunk))
                     under_way.put_nowait((time.monotonic() + self.delay, chunk))
             under_way.put_nowait((time.monotonic() + self.delay, b""))
@@ -73,7 +82,10 @@ async def _serve(listener: socket.socket, port: int, up: Wire, down: Wire, stop:
 
 @contextmanager
 def relay(
-    port: int, round_trip: float = 0.05, bits_per_second: float | None = None
+    port: int,
+    round_trip: float = 0.05,
+    bits_per_second: float | None = None,
+    traffic: Traffic | None = None,
 ) -> Iterator[int]:
     """Yield a port that leads to `port`, `round_trip` seconds there and back.
 
@@ -84,7 +96,7 @@ def relay(
         listener.bind((HOST, 0))
         listener.listen()
         slow_port: int = listener.getsockname()[1]
-        up, down = Wire(round_trip / 2, bits_per_second), Wire(round_trip / 2, bits_per_second)
+        up, down = (Wire(round_trip / 2, bits_per_second, traffic or Traffic()) for _ in range(2))
         stop = Event()
         thread = Thread(target=asyncio.run, args=[_serve(listener, port, up, down, stop)])
         thread.start()

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from importlib.metadata import version
 from pathlib import Path
 
-PACKAGES = ["numpy", "dash", "plotly", "gunicorn", "bokeh", "playwright", "scikit-learn"]
+PACKAGES = ["numpy", "dash", "plotly", "gunicorn", "bokeh", "playwright", "locust", "scikit-learn"]
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
@@ -18,6 +18,13 @@ def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
 
 def milliseconds(time: float) -> str:
     return "gave up" if time == float("inf") else f"{time:,.0f}"
+
+
+def goals(rows: Iterable[tuple[str, str, bool]]) -> None:
+    table(
+        ["goal", "measured", "met"],
+        [[goal, seen, "yes" if met else "**no**"] for goal, seen, met in rows],
+    )
 
 
 def machine(browser_version: str) -> str:
