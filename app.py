@@ -7,6 +7,7 @@ from waitress.server import create_server
 from layouts import callbacks, shell
 from layouts.config import CONFIG
 from layouts.lanes import open_lanes
+from layouts.messages import MOST_BODY_BYTES
 from layouts.serving.document import ASSETS, Document
 from layouts.serving.responses import prepare_responses
 from layouts.serving.routes import add_routes, warm_up
@@ -45,6 +46,7 @@ def main() -> None:
             port=options.port,
             threads=40,
             connection_limit=480,
+            max_request_body_size=MOST_BODY_BYTES,
             channel_timeout=10,
             cleanup_interval=2,
         )

@@ -8,15 +8,21 @@ from typing import Annotated
 from pydantic import AfterValidator, BaseModel, DirectoryPath, Field, ValidationError
 
 
+def _host(text: str) -> str:
+    if not re.fullmatch(r"[\w.-]+|[\da-fA-F]*:[\da-fA-F]*:[\da-fA-F:.]*", text, re.ASCII):
+        raise ValueError("it must be a name or an address with no port, such as 0.0.0.0")
+    return text
+
+
 def _prefix(text: str) -> str:
-    if not re.fullmatch(r"/?([\w~-][\w.~-]*/?)*", text, re.ASCII):
+    if not re.fullmatch(r"(/[\w~-][\w.~-]*)*/?", "/" + text.removeprefix("/"), re.ASCII):
         raise ValueError("it must be a path such as /atlas/")
     return f"/{text.strip('/')}/".replace("//", "/")
 
 
 def _embedders(text: str) -> str:
     words = [word.strip("'\"").rstrip("/") for word in text.replace(",", " ").split()]
-    for word in words:
+    for word in words or [""]:
         if not re.fullmatch(
             r"\*|self|none|(https?://)?(\*\.)?[a-z0-9.-]+(:\d+)?", word, re.IGNORECASE
         ):
@@ -25,7 +31,7 @@ def _embedders(text: str) -> str:
 
 
 class Config(BaseModel):
-    host: str = Field("127.0.0.1", alias="HOST")
+    host: Annotated[str, AfterValidator(_host)] = Field("127.0.0.1", alias="HOST")
     port: int = Field(8050, alias="PORT", ge=1, le=65535)
     workers: int = Field(min(os.cpu_count() or 1, 4), alias="ATLAS_WORKERS", ge=1, le=64)
     prefix: Annotated[str, AfterValidator(_prefix)] = Field("/", alias="ATLAS_PREFIX")

@@ -11,6 +11,7 @@ from typing import Any
 import flask
 from cachetools import LRUCache
 from dash import Dash
+from dash.fingerprint import check_fingerprint
 
 from layouts.config import CONFIG
 
@@ -89,6 +90,9 @@ def _cache() -> LRUCache[Hashable, Any]:
 def _key() -> Hashable:
     """All that an answer depends on, or None for a request too large to be common."""
     request = flask.request
+    if _is_script():  # A made-up version or query must not have plotly.js compressed again.
+        script = check_fingerprint(request.path)
+        return request.method, script, "v" in request.args, _accepts_gzip()
     if (request.content_length or 0) > 8000:
         return None
     asked = request.get_data() if request.method == "POST" else request.query_string

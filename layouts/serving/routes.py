@@ -9,6 +9,7 @@ from typing import Any
 import flask
 import segno
 from dash import Dash
+from dash.exceptions import CallbackException, DependencyException
 from plotly.io.json import to_json_plotly
 from pydantic import ValidationError
 from werkzeug.exceptions import BadRequest, HTTPException
@@ -90,6 +91,12 @@ def add_routes(app: Dash) -> None:
             f"{'.'.join(map(str, fault['loc'])) or 'The request'}: {fault['msg']}"[:300], 400
         )
 
+    @server.errorhandler(DependencyException)
+    @server.errorhandler(FileNotFoundError)  # Dash lists source maps that it does not ship.
+    def no_such_script(error: Exception) -> flask.Response:
+        return _plain("There is no such file.", 404)
+
+    @server.errorhandler(CallbackException)
     @server.errorhandler(ValueError)
     @server.errorhandler(KeyError)
     @server.errorhandler(RefusalError)
