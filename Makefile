@@ -4,15 +4,16 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test bench screenshot browser
+.PHONY: run test bench screenshot browser proxy
 
 run: .venv/for-running
 	$(BIN)/python app.py $(ARGS)
 
-test: browser
+test: browser proxy
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/hadolint Dockerfile
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
 bench: browser
@@ -23,6 +24,9 @@ screenshot: browser
 
 browser: .venv/for-testing
 	$(BIN)/python -m tests.chromium
+
+proxy: .venv/for-testing
+	$(BIN)/python -m tests.nginx
 
 .venv/created:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit( \

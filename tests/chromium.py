@@ -38,16 +38,26 @@ def launch(playwright: Playwright) -> Browser:
     return playwright.chromium.launch(executable_path=path)
 
 
+def is_root() -> bool:
+    return hasattr(os, "geteuid") and os.geteuid() == 0
+
+
+def can_use_apt() -> bool:
+    return is_root() and bool(shutil.which("apt-get"))
+
+
+def install_with_apt(package: str) -> None:
+    apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
+    subprocess.run([*apt, "update"], check=True)
+    subprocess.run([*apt, "install", "--no-install-recommends", package], check=True)
+
+
 def install() -> None:
-    is_root = hasattr(os, "geteuid") and os.geteuid() == 0
-    release = Path("/etc/os-release")
     # Ubuntu's package of the same name is only a stub for a snap.
-    if is_root and release.exists() and "ID=debian" in release.read_text().splitlines():
-        apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
-        subprocess.run([*apt, "update"], check=True)
-        subprocess.run([*apt, "install", "--no-install-recommends", "chromium"], check=True)
+    if can_use_apt() and "ID=debian" in Path("/etc/os-release").read_text().splitlines():
+        install_with_apt("chromium")
     else:
-        libraries = ["--with-deps"] if is_root else []
+        libraries = ["--with-deps"] if is_root() else []
         command = [sys.executable, "-m", "playwright", "install", *libraries, "chromium"]
         subprocess.run(command, check=True)
 

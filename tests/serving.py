@@ -19,9 +19,9 @@ def free_port():
 
 
 @contextmanager
-def serving(command, port, cwd=ROOT, **environment):
+def serving(command, port, cwd=ROOT, user=None, **environment):
     """Run `command` and yield its address. No request is made, so the test's is the first."""
-    with subprocess.Popen(command, cwd=cwd, env=os.environ | environment) as process:
+    with subprocess.Popen(command, cwd=cwd, env=os.environ | environment, user=user) as process:
         try:
             _wait_for(process, port)
             yield f"http://127.0.0.1:{port}/"
@@ -30,8 +30,8 @@ def serving(command, port, cwd=ROOT, **environment):
 
 
 @contextmanager
-def gunicorn(port=None, prefix=""):
-    """The production server, with two workers. A `prefix` ends in a slash."""
+def gunicorn(port=None, prefix="", workers=2):
+    """The production server. A `prefix` ends in a slash."""
     port = port or free_port()
     command = [sys.executable, "-m", "gunicorn", "app:server"]
     with serving(
@@ -40,7 +40,7 @@ def gunicorn(port=None, prefix=""):
         HOST="127.0.0.1",
         PORT=str(port),
         ATLAS_PREFIX=f"/{prefix}",
-        GUNICORN_CMD_ARGS="--workers 2 --graceful-timeout 1 --log-level warning",
+        GUNICORN_CMD_ARGS=f"--workers {workers} --graceful-timeout 1 --log-level warning",
     ) as address:
         yield address + prefix
 

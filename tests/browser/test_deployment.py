@@ -1,11 +1,17 @@
 """Servers that start cold, sit behind a prefix, fail and come back."""
 
+import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, suppress
+from http.client import HTTPException
 
+import psutil
 import pytest
 from playwright.sync_api import expect
 
 from tests.browser.formulas import VALUE, assert_shows, probe
+from tests.nginx import nginx
 from tests.serving import fetch, first_view, free_port, gunicorn
 
 # What Chromium and Dash write to the console about a request that fails.
@@ -39,7 +45,7 @@ def test_a_stopped_server_is_reported_and_the_page_recovers(atlas):
     with gunicorn(port) as address:
         atlas.open("", address)
     atlas.control("CE").click()
-    expect(atlas.page.get_by_role("alert")).to_contain_text("did not answer")
+    expect(atlas.page.get_by_role("alert")).to_contain_text("out of reach")
 
     with gunicorn(port):
         atlas.rest()
@@ -61,7 +67,7 @@ def test_a_failed_request_is_reported_and_repeated(atlas, when):
         atlas.control("MLS").click()
     else:
         atlas.page.goto(f"{atlas.address}?objective=mls")
-    expect(atlas.page.get_by_role("alert")).to_contain_text("did not answer")
+    expect(atlas.page.get_by_role("alert")).to_contain_text("out of reach")
 
     atlas.page.unroute_all()
     atlas.rest()
@@ -77,4 +83,82 @@ def test_a_slider_still_works_when_its_frames_fail_to_arrive(atlas):
     assert_shows(atlas, "nce", n=3)
     assert probe(atlas, "A")[0] == pytest.approx(VALUE["nce"](0.2, 0.35, n=3), rel=1e-4)
     atlas.page.close()
+    atlas.forgive(FAILED_REQUEST)
+
+
+def test_the_page_outlives_a_replica_behind_a_proxy_that_strips_the_prefix(atlas, tmp_path):
+    ports = free_port(), free_port()
+    with gunicorn(ports[0], "atlas/", workers=1), nginx(tmp_path, ports, True) as address:
+        with gunicorn(ports[1], "atlas/", workers=1):
+            atlas.open("?objective=nce", address)
+            atlas.drag("n", 5)
+        atlas.drag("n", 7)
+        assert_shows(atlas, "nce", n=7)
+        atlas.page.close()
+
+
+@contextmanager
+def light_load(address):
+    """Another student, who opens a new view ten times a second."""
+    done, answers = threading.Event(), []
+
+    def browse():
+        for seed in range(600):
+            with suppress(OSError, HTTPException):  # The request in hand dies with its worker.
+                answers.append(first_view(address, f"?objective=an&seed={seed}"))
+            if done.wait(0.1):
+                return
+
+    with ThreadPoolExecutor(1) as student:
+        browsing = student.submit(browse)
+        try:
+            yield
+        finally:
+            done.set()
+    browsing.result()
+    assert answers
+
+
+def survivors(processes):
+    """Those still running after a generous wait. A zombie has ended, and only awaits its parent."""
+
+    def runs(process):
+        with suppress(psutil.NoSuchProcess):
+            return process.status() != psutil.STATUS_ZOMBIE
+
+    give_up = time.monotonic() + 20
+    while (running := list(filter(runs, processes))) and time.monotonic() < give_up:
+        time.sleep(0.1)
+    return running
+
+
+def test_killed_lanes_and_a_killed_worker_lose_nothing_and_leave_no_orphan(atlas):
+    port, earlier = free_port(), psutil.Process().children()
+    with gunicorn(port, workers=1) as address, light_load(address):
+        (master,) = set(psutil.Process().children()) - set(earlier)
+        atlas.open("?objective=nce&shade=on", address)
+        atlas.drag("n", 5)
+        (worker,) = master.children()
+        sweeps, training = worker.children()
+        sweeps.kill()
+        training.kill()
+        # A drag waits for its frames, which only a new lane can draw.
+        atlas.press("CE")
+        atlas.press("nCE")
+        atlas.click("contour", (0.5, -0.5))
+        atlas.drag("n", 6)
+        assert_shows(atlas, "nce", n=6)
+        link = atlas.link
+
+        lanes = worker.children()
+        assert set(lanes) - {sweeps, training}
+        worker.kill()
+        atlas.drag("n", 7)
+        assert_shows(atlas, "nce", n=7)
+        assert atlas.link == link | {"n": "7"}
+        assert survivors(lanes) == []
+        atlas.follow("Train")
+        atlas.page.close()
+        family = master.children(recursive=True)
+    assert survivors(family) == []
     atlas.forgive(FAILED_REQUEST)
