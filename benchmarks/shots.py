@@ -5,7 +5,7 @@ from urllib.parse import urlencode
 
 import objectives
 from layouts.descent import STEP
-from layouts.train_views import epoch_field
+from layouts.pages.train.views import epoch_field
 from objectives import Objective
 from objectives.training import Recipe
 

@@ -39,7 +39,7 @@ class Document(Dash):
             else:
                 sight = first_sight(path, query, _styles())
         flask.g.shareable = bool(sight)
-        ours = (PLOTLY_JS, _versioned("_scripts.js", scripts().encode()))
+        ours = (_versioned("_scripts.js", scripts().encode()), PLOTLY_JS)
         parts |= {
             "favicon": f'<link rel="icon" href="{CONFIG.prefix}{_asset("favicon.ico")}">',
             "css": f"<style>{_styles()}</style>",

@@ -11,9 +11,7 @@ from layouts.figures.palette import class_colour
 from layouts.figures.surfaces import contours
 from layouts.link import Link, RefusalError, Texts
 from layouts.pages.train import repeats, trial
-from layouts.scene import EMPTY, Page, Part, Plot, Scene, part
-from layouts.text import count, legend
-from layouts.train_views import (
+from layouts.pages.train.views import (
     cursor,
     data_frame,
     decisions,
@@ -25,6 +23,8 @@ from layouts.train_views import (
     recalls,
     score_curves,
 )
+from layouts.scene import EMPTY, Page, Part, Plot, Scene, part
+from layouts.text import count, legend
 from objectives.training.experiment import Experiment, FromTable, MadeUp
 from objectives.training.metrics import SATURATED
 
