@@ -1,6 +1,10 @@
 """What `gunicorn app:server` reads, so that it needs no flags."""
 
+import ctypes
+import gc
 import os
+import platform
+import resource
 from typing import Any
 
 from layouts.config import CONFIG
@@ -8,6 +12,10 @@ from layouts.lanes import open_lanes
 
 # The matrices are small, and the workers already fill the cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+if platform.libc_ver()[0] == "glibc":
+    # Each thread would otherwise grow a heap of its own, which doubles a worker's memory.
+    M_ARENA_MAX = -8
+    ctypes.CDLL(None).mallopt(M_ARENA_MAX, 1)
 
 bind = f"[{CONFIG.host}]:{CONFIG.port}" if ":" in CONFIG.host else f"{CONFIG.host}:{CONFIG.port}"
 workers = CONFIG.workers
@@ -15,6 +23,11 @@ workers = CONFIG.workers
 worker_class = "gthread"
 # More than can be waiting in the lanes, so that some are always free for quick answers.
 threads = 40
+# Each browser holds up to six, and the usual limit of 1,024 open files would turn a class away.
+_, _most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
+_files = 10_240 if _most_files == resource.RLIM_INFINITY else min(10_240, _most_files)
+resource.setrlimit(resource.RLIMIT_NOFILE, (_files, _most_files))
+worker_connections = _files - 100
 # Outlasts a reader's pause between drags, and the 60 s after which most proxies hang up.
 keepalive = 75
 # Stopping waits for idle connections as well as for requests, and no request takes this long.
@@ -31,6 +44,8 @@ def when_ready(arbiter: Any) -> None:
         from layouts.serving.routes import warm_up
 
         warm_up(arbiter.app.wsgi())
+        # The collector would otherwise touch every object, and so copy it into each process.
+        gc.freeze()
 
 
 def post_fork(arbiter: Any, worker: Any) -> None:

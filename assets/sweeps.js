@@ -13,6 +13,7 @@ const sweeps = {
       const sweep = (this.held[slider] ??= { tracks: {} });
       if (sweep.wanted === wanted) continue;
       sweep.controller?.abort();
+      sweep.wake?.();
       const request = { page: view.page, slider, values, table: upload.needed(view, []) };
       Object.assign(sweep, { wanted, request, usable: sweep.usable && slider === mover });
     }
@@ -25,6 +26,8 @@ const sweeps = {
     for (const slider of Object.keys(this.held)) {
       const sweep = this.held[slider];
       const busy = Object.values(this.held).filter((other) => other.controller).length;
+      if (near) sweep.urgent = slider === near && Boolean(sweep.request);
+      if (slider === near) sweep.wake?.();
       if (!live.includes(slider) || !sweep.request || sweep.controller) continue;
       if (busy < 2 || slider === near) this.fetch(sweep);
     }
@@ -34,16 +37,17 @@ const sweeps = {
     const { signal } = (sweep.controller = new AbortController());
     const known = new Map(Object.values(sweep.tracks).map((track) => [track.stamp, track.frames]));
     const body = JSON.stringify({ ...sweep.request, known: [...known.keys()] });
-    const ask = () => fetch(`${session.root}_sweep`, { method: "POST", body, signal });
+    const ask = () => fetch(`${session.root}_sweep${sweep.urgent ? "?urgent" : ""}`, { method: "POST", body, signal });
     try {
       let response = await ask();
       for (let pause = 20; response.status === 202; pause = Math.min(2 * pause, 4000)) {
-        await new Promise((resume) => setTimeout(resume, pause * (1 + Math.random())));
+        const wait = Math.min(pause, sweep.urgent ? 250 : Infinity) * (1 + Math.random());
+        await new Promise((resume) => setTimeout((sweep.wake = resume), wait));
         response = await ask();
       }
       const { tracks, carried, stale } = await response.json();
       for (const track of Object.values(tracks)) track.frames ??= known.get(track.stamp);
-      Object.assign(sweep, { tracks, carried, stale, usable: true, request: null });
+      Object.assign(sweep, { tracks, carried, stale, usable: true, request: null, urgent: false });
       display.refresh();
     } catch {
       // Ask again with the next view. Until then the slider acts on release.

@@ -212,7 +212,11 @@ class AtlasSlider(Visitor):
     def set_beta(self) -> None:
         if not self.tab.view:
             self.send(self.tab, "opening view")
-        self.send(self.tab, "edit", ("beta", f"{self.beta:.5f}"))
+        # As for the peer, the reply is not unpacked; so the next request's state is set by hand.
+        beta = f"{self.beta:.5f}"
+        with timed("edit"):
+            self.insist(CALLBACK, self.tab.message(("beta", beta)), read=False)
+        self.tab.shown["remembered"]["beta"] = beta
 
 
 class TextbookSlider(AtlasSlider):

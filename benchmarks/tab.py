@@ -21,7 +21,7 @@ class Tab:
     def __init__(self, path: str, query: str = "") -> None:
         self.path, self.query = path, query
         self.view: dict[str, Any] = {}
-        self.shown = None
+        self.shown: Any = None
         # For each region, the ids of the regions and plots directly inside it.
         self.inside: dict[str, list[dict[str, str]]] = {}
 

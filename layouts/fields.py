@@ -113,6 +113,8 @@ class Choice:
     synonyms: Mapping[str, str] = field(default_factory=dict, hash=False)
 
     def parse(self, text: str) -> str:
+        if text in self.options:
+            return text
         for option, shown in self.options.items():
             if plain(text) in (plain(option), plain(shown)):
                 return option

@@ -6,7 +6,7 @@ both after an edit and along a slider.
 """
 
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Generic, ParamSpec, TypeVar
 
@@ -57,24 +57,32 @@ class Plot:
 
     def figure(self, name: str = "") -> Figure:
         """Its `meta` also holds the words that a screen reader gets in place of the picture."""
-        frame, layers = self.frame(), {depth: _drawn(draw) for depth, draw in self.layers.items()}
+        frame, layers = _frame(self.frame), {depth: _layer(p) for depth, p in self.layers.items()}
         figure = frame.figure(**layers, name=name)
-        summary = " ".join(series.sentence() for series in _series(*layers.values(), frame))
+        marks = [mark for layer in layers.values() for mark in layer.marks] + [*frame.marks]
+        summary = " ".join(sentence for mark in marks for sentence in mark.sentences())
         words = {"title": self.title, "summary": summary}
         figure["layout"]["meta"] = figure["layout"].get("meta", {}) | words
         return figure
 
     def series(self) -> list[Series]:
-        return _series(*(draw() for draw in self.layers.values()), self.frame())
+        marks = [mark for draw in self.layers.values() for mark in draw().marks]
+        return [series for mark in [*marks, *self.frame().marks] for series in mark.series()]
 
 
-@remembered(48)
-def _drawn(layer: Part[Layer]) -> Layer:
-    return layer()
+@remembered(240)
+def _layer(layer: Part[Layer]) -> Layer:
+    return layer().settled()
 
 
-def _series(*drawings: Layer | Frame | Relief) -> list[Series]:
-    return [series for drawing in drawings for mark in drawing.marks for series in mark.series()]
+@remembered(64)
+def _frame(frame: Part[Frame | Relief]) -> Frame | Relief:
+    drawn = frame()
+    return (
+        replace(drawn, marks=Layer(drawn.marks).settled().marks)
+        if isinstance(drawn, Frame)
+        else drawn
+    )
 
 
 @dataclass(frozen=True)

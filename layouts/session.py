@@ -12,13 +12,13 @@ from typing import Any
 from dash import Patch, html, no_update
 
 from layouts import controls, presentation, shell, upload
-from layouts.cache import privately, remembered
+from layouts.cache import privately
 from layouts.fields import Number
 from layouts.figures.layer import Figure
 from layouts.link import Link
 from layouts.messages import Request, Shown
 from layouts.moment import Moment, opened
-from layouts.scene import Plot, Scene
+from layouts.scene import Scene
 from layouts.site import PAGES
 from layouts.sweep import markup
 
@@ -99,7 +99,7 @@ class Painter:
             return no_update
         figure, before = self._plot(name), self.before.plots.get(name)
         if before and before.ground and wanted and before.ground == wanted.ground:
-            return _patched(_figure(before, name), figure)
+            return _patched(before.figure(name), figure)
         return figure
 
     def _region(self, name: str) -> Any:
@@ -108,7 +108,7 @@ class Painter:
 
     def _plot(self, name: str) -> Figure:
         self.plots_drawn.append(name)
-        figure = _figure(self.now.scene.plots[name], name)
+        figure = self.now.scene.plots[name].figure(name)
         # The browser watches for this stamp to know that Plotly has caught up.
         return figure | {"layout": figure["layout"] | {"datarevision": self.number}}
 
@@ -147,11 +147,6 @@ def _patched(old: Figure, new: Figure) -> Figure | Patch:
     return patch
 
 
-@remembered(64)
-def _figure(plot: Plot, name: str) -> Figure:
-    return plot.figure(name)
-
-
 def _sliders(link: Link) -> dict[str, dict[str, Any]]:
     return {
         key: {
@@ -187,7 +182,7 @@ def _view(now: Moment, number: int, notices: list[str], drawn: list[str]) -> dic
         },
         "texts": {
             "hiding": presentation.hiding(now.link),
-            **{name: markup(text) for name, text in now.scene.texts.items()},
+            **{name: markup(name, text) for name, text in now.scene.texts.items()},
         },
         "swept": [k for k in now.link.fields if now.scene.swept is None or k in now.scene.swept],
         "table_digest": repr(now.link.table) if now.link.texts.get("data") == upload.KEY else None,

@@ -51,12 +51,16 @@ def sweep(request: SweepRequest, seconds: float = math.inf) -> dict[str, Any]:
     deadline = time.monotonic() + seconds
     for runs in _until(deadline, zip(*(scene.runs for scene in scenes), strict=True)):
         trails(runs)
+    # Hardly two students train the same run, so its frames are not worth their room in a cache.
+    draw = _drawn if page.trains else markup
     tracks = {}
     for slot in scenes[0].live_parts:
         parts = [scene.live_parts[slot] for scene in scenes]
         if any(part != parts[0] for part in parts):
             stamp = hashlib.blake2s(repr(parts).encode(), digest_size=8).hexdigest()
-            frames = None if stamp in request.known else list(map(markup, _until(deadline, parts)))
+            frames = (
+                None if stamp in request.known else [draw(slot, p) for p in _until(deadline, parts)]
+            )
             tracks[slot] = {"stamp": stamp, "frames": frames}
     carried = [
         {name: text for name, text in link.texts.items() if text != request.values.get(name)}
@@ -77,8 +81,22 @@ def _until(deadline: float, items: Iterable[T]) -> Iterator[T]:
         yield item
 
 
-@remembered(20_000_000, size=lambda text: len(text) + 1000)
-def markup(part: Part[Any]) -> str:
-    """A layer or a text, as the HTML that the browser swaps in."""
-    drawn = part()
-    return drawn.svg() if isinstance(drawn, Layer) else str(escape(drawn))
+def _drawn(slot: str, part: Part[Any]) -> str:
+    return str(part().svg() if "/" in slot else escape(part()))
+
+
+def markup(slot: str, part: Part[Any]) -> str:
+    """A layer or a text, as the HTML that the browser swaps in. A layer's slot has a / in it."""
+    return _svg(part).decode() if "/" in slot else _html(part)
+
+
+# Sized in bytes, with an allowance for the key. Read-outs differ from student to student, and
+# would push the costly, shared pictures out of a common cache.
+@remembered(40_000_000, size=lambda svg: len(svg) + 1000)
+def _svg(layer: Part[Layer]) -> bytes:
+    return _drawn("/", layer).encode()
+
+
+@remembered(6_000_000, size=lambda html: 2 * len(html) + 1000)
+def _html(text: Part[str]) -> str:
+    return _drawn("", text)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import pairwise
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from layouts.figures.layer import Extent, Mark, Trace, packed
 from layouts.figures.levels import Levels
-from layouts.figures.marks import Labels, path_data
+from layouts.figures.marks import Labels, joined, path_data
 from layouts.figures.palette import shades
 from layouts.figures.series import Series
 from objectives.base import Array
@@ -104,12 +105,12 @@ class Bands(Mark):
     def shapes(self, extent: Extent) -> str:
         # Each band is painted over the one before, so every contour is sent only once.
         tracer = contour_generator(self.x, self.y, self._z, fill_type="ChunkCombinedOffset")
+        tolerance = (self.x[-1] - self.x[0]) / 2500
+        traced: Any = [tracer.filled(edge, np.inf) for edge in self._edges[1:-1]]
         paths = [f'<rect width="100%" height="100%" fill="{self.colours[0]}"/>']
-        for edge, colour in zip(self._edges[1:-1], self.colours[1:], strict=True):
-            traced: Any = tracer.filled(edge, np.inf)
-            [points], [offsets] = traced
+        for ([points], [offsets]), colour in zip(traced, self.colours[1:], strict=True):
             if points is not None:
-                outline = path_data(_thinned(points, offsets, np.ptp(self.x) / 2500), extent)
+                outline = path_data(_thinned(points, offsets, tolerance), extent)
                 paths.append(f'<path fill="{colour}" d="{outline}"/>')
         return f'<g stroke="{self.line}" stroke-width=".7">{"".join(paths)}</g>'
 
@@ -152,9 +153,8 @@ class Bands(Mark):
 
 def _thinned(points: Array, offsets: NDArray[np.uint32], tolerance: float) -> Array:
     """Rings without the points that no one could see, and with a row of NaN between them."""
-    ring = np.repeat(np.arange(len(offsets) - 1), np.diff(offsets))
-    lines = shapely.simplify(
-        shapely.linestrings(points, indices=ring), tolerance, preserve_topology=False
-    )
-    kept, ring = shapely.get_coordinates(lines, return_index=True)
-    return np.insert(kept, np.flatnonzero(np.diff(ring)) + 1, np.nan, axis=0)
+    rings: Any = [
+        shapely.linestrings(points[start:end]) for start, end in pairwise(offsets.tolist())
+    ]
+    thin = shapely.simplify(rings, tolerance, preserve_topology=False)
+    return joined([shapely.get_coordinates(ring) for ring in thin])

@@ -2,7 +2,7 @@
 
 import base64
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -42,6 +42,10 @@ class Mark:
         """The numbers that it stands for, if it is more than decoration."""
         return []
 
+    def sentences(self) -> list[str]:
+        """What a screen reader is told of it."""
+        return [series.sentence() for series in self.series()]
+
     def shapes(self, extent: Extent) -> str:
         """SVG that stretches with the data, in UNITS."""
         return ""
@@ -53,6 +57,18 @@ class Mark:
     def margin(self, extent: Extent) -> str:
         """SVG beside the plot, which zooming leaves alone."""
         return ""
+
+
+@dataclass(frozen=True)
+class _Settled(Mark):
+    drawn: list[Trace]
+    said: list[str]
+
+    def traces(self) -> list[Trace]:
+        return self.drawn
+
+    def sentences(self) -> list[str]:
+        return self.said
 
 
 @dataclass(frozen=True)
@@ -68,6 +84,12 @@ class Layer:
         # It also makes the id of a clip path, so two plots on one page need different prefixes.
         traces = (trace for mark in self.marks for trace in mark.traces())
         return [{"uid": f"{prefix}-{i}"} | trace for i, trace in enumerate(traces)]
+
+    def settled(self) -> "Layer":
+        """The same to Plotly and to a screen reader, but worked out, and so cheap to keep."""
+        traces = [trace for mark in self.marks for trace in mark.traces()]
+        sentences = [sentence for mark in self.marks for sentence in mark.sentences()]
+        return replace(self, marks=[_Settled(traces, sentences)])
 
     def svg(self) -> str:
         shapes = "".join(mark.shapes(self.extent) for mark in self.marks)

@@ -1,7 +1,7 @@
 """A network as it learns: its decisions, its outputs and its scores."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
@@ -99,12 +99,18 @@ class Trial:
 
     experiment: Experiment
     classifiers: Sequence[Classifier]
-    _scores: dict[tuple[int, int], tuple[Scores, Scores]] = field(default_factory=dict)
+    epochs: list[int]
+
+    @cached_property
+    def history(self) -> list[tuple[Scores, Scores]]:
+        """Each classifier's training and test scores, with a row for each of `epochs`."""
+        return [self.experiment.scores(classifier, self.epochs) for classifier in self.classifiers]
 
     def scores(self, index: int, epoch: int) -> tuple[Scores, Scores]:
-        if (index, epoch) not in self._scores:
-            self._scores[index, epoch] = self.experiment.scores(self.classifiers[index], [epoch])
-        return self._scores[index, epoch]
+        if epoch not in self.epochs:
+            return self.experiment.scores(self.classifiers[index], [epoch])
+        trained, tested = (scores.row(self.epochs.index(epoch)) for scores in self.history[index])
+        return trained, tested
 
     @cached_property
     def _travellers(self) -> Samples:

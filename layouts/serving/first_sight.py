@@ -72,4 +72,4 @@ def _html(node: Any, moment: Moment) -> Markup:
 
 def _slot(name: str, moment: Moment) -> Markup:
     part = moment.scene.live_parts.get(name)
-    return Markup(markup(part) if part else "")
+    return Markup(markup(name, part) if part else "")

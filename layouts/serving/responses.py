@@ -12,13 +12,14 @@ import flask
 from cachetools import LRUCache
 from dash import Dash
 from dash.fingerprint import check_fingerprint
+from isal import igzip
 
 from layouts.config import CONFIG
 
 _YEAR = 365 * 24 * 3600
 # Scripts have a cache of their own, so that no amount of other traffic has them compressed again.
 _SCRIPTS: LRUCache[Hashable, Any] = LRUCache(24_000_000, lambda kept: len(kept[0]) + 2000)
-_ANSWERS: LRUCache[Hashable, Any] = LRUCache(16_000_000, lambda kept: len(kept[0]) + 20_000)
+_ANSWERS: LRUCache[Hashable, Any] = LRUCache(10_000_000, lambda kept: len(kept[0]) + 20_000)
 _LOCK = Lock()
 
 
@@ -67,7 +68,9 @@ def prepare_responses(app: Dash) -> None:
         if response.direct_passthrough:  # A font or an icon, compressed already.
             return response
         if _accepts_gzip() and (response.content_length or 0) > 500:
-            response.set_data(gzip.compress(response.get_data(), 6 if _is_script() else 1))
+            # Scripts are packed tightly, once; everything else quickly.
+            compress = gzip.compress if _is_script() else igzip.compress
+            response.set_data(compress(response.get_data()))
             response.content_encoding = "gzip"
         if _key() and (_is_script() or flask.g.get("shareable")):
             with _LOCK:

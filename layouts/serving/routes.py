@@ -53,7 +53,9 @@ def add_routes(app: Dash) -> None:
     def send_sweep() -> flask.Response:
         request = SweepRequest.model_validate_json(flask.request.get_data())
         # A sweep of a run goes where that run is cached, but gives way to the views there.
-        lane, most_ahead = (TRAINING, 1) if PAGES[request.page].trains else (SWEEPS, 5)
+        lane, most_ahead = (TRAINING, 0) if PAGES[request.page].trains else (SWEEPS, 3)
+        if "urgent" in flask.request.args:  # A hand is on its slider.
+            most_ahead += 8
         try:
             answer = lane.run(_sweep_json, request, most_ahead=most_ahead)
         except (BusyError, UnfinishedError):
@@ -112,9 +114,11 @@ def warm_up(server: flask.Flask) -> None:
 
 
 def _sweep_json(request: SweepRequest) -> str:
-    # Nothing of a user's table is cached, so its sweep must be done in one go.
+    # A run's sweep is bounded with the run, and done in one go, since a table's is never cached.
     with privately(bool(request.table)):
-        return str(to_json_plotly(sweep(request, math.inf if request.table else SWEEP_TURN)))
+        return str(
+            to_json_plotly(sweep(request, math.inf if PAGES[request.page].trains else SWEEP_TURN))
+        )
 
 
 def _export_json(request: ExportRequest) -> str:

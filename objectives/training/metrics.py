@@ -21,6 +21,9 @@ class Scores:
     recalls: Array
     saturated: Array
 
+    def row(self, index: int) -> "Scores":
+        return Scores(*(shares[[index]] for shares in vars(self).values()))
+
     @property
     def geometric_mean(self) -> Array:
         """Of the classes' recalls. It is 0 if any class is ignored, however rare."""
@@ -32,14 +35,13 @@ def score(classifier: Classifier, samples: Samples, epochs: Sequence[int] = (-1,
     members = (samples.labels[:, None] == classifier.classes).astype(float)
     targets, rows = 2 * members - 1, []
     counts = np.where(members.any(axis=0), members.sum(axis=0), np.nan)
-    for epoch in epochs:
-        y = classifier.outputs(samples.x, epoch)
+    # Several epochs at once, as far as their activities fit in the processor's cache.
+    together = max(1, 200_000 // (len(members) * sum(classifier.history.sizes[1:])))
+    for start in range(0, len(epochs), together):
+        y = classifier.outputs(samples.x, list(epochs[start : start + together]))
         right = classifier.classes[y.argmax(axis=-1)] == samples.labels
-        row = [
-            right.mean(),
-            np.mean(targets * y < -SATURATED),
-            *(right @ members / counts),
-        ]
-        rows.append(np.where(np.isnan(y).any(), np.nan, row))
-    table = np.array(rows)
+        saturated = np.mean(targets * y < -SATURATED, axis=(1, 2))
+        shares = np.column_stack([right.mean(axis=1), saturated, right @ members / counts])
+        rows.append(np.where(np.isnan(y.sum(axis=(1, 2)))[:, None], np.nan, shares))
+    table = np.vstack(rows)
     return Scores(accuracy=table[:, 0], saturated=table[:, 1], recalls=table[:, 2:])

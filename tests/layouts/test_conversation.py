@@ -4,9 +4,9 @@ import pytest
 from dash import no_update
 
 from app import server
-from layouts import session
 from layouts.messages import Edit, Request, Shown
 from layouts.moment import opened
+from layouts.scene import Plot
 from layouts.session import respond
 from layouts.sweep import SweepRequest, UnfinishedError, markup, sweep
 from tests.serving import callback_message
@@ -37,7 +37,7 @@ def test_a_panels_slider_changes_that_panel_and_the_summaries_alone():
 
 def test_the_first_sight_holds_the_pictures_and_keeps_text_as_text():
     page = server.test_client().get("/compare?panels=formula&1.formula=<img>").text
-    assert markup(opened("compare", "panels=formula").scene.plots["panel-1"].ground) in page
+    assert opened("compare", "panels=formula").scene.plots["panel-1"].ground().svg() in page
     assert "<img>" not in page
 
 
@@ -60,7 +60,9 @@ def test_a_frame_is_the_scene_that_its_stop_would_give():
     before, after = (opened("", f"objective=tn&shade=on&{n}").scene for n in ("", "n=7&m=7"))
     for slot, part in after.live_parts.items():
         track = swept["tracks"].get(slot)
-        assert (track["frames"][6] if track else markup(before.live_parts[slot])) == markup(part)
+        assert (track["frames"][6] if track else markup(slot, before.live_parts[slot])) == markup(
+            slot, part
+        )
 
 
 def test_a_sweep_stops_when_its_turn_is_over():
@@ -82,7 +84,7 @@ def test_a_bad_sweep_request_is_refused(body):
 
 
 def test_a_fault_in_drawing_is_undone_and_reported(monkeypatch):
-    monkeypatch.setattr(session, "_figure", lambda *_: 1 / 0)
+    monkeypatch.setattr(Plot, "figure", lambda *_: 1 / 0)
     edit = {"number": 4, "key": "levels", "value": "log"}
     shown = {"page": "", "number": 3, "remembered": {}}
     body = callback_message({"edits": [edit]}, shown, [], ["contour"])

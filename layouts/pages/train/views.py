@@ -16,6 +16,7 @@ from layouts.figures.levels import round_ticks
 from layouts.figures.training import Canvas, Trial
 from layouts.text import percent, table
 from objectives.training.experiment import Experiment
+from objectives.training.metrics import Scores
 
 
 @remembered(16)
@@ -27,12 +28,13 @@ def epoch_field(epochs: int) -> Number:
     )
 
 
-@remembered(12)
+@remembered(16)
 def run(experiment: Experiment) -> Trial:
-    return Trial(experiment, experiment.run())
+    stops = [int(stop) for stop in epoch_field(experiment.recipe.epochs).rungs]
+    return Trial(experiment, experiment.run(), stops)
 
 
-@remembered(12)
+@remembered(16)
 def canvas(experiment: Experiment) -> Canvas:
     return Canvas(experiment)
 
@@ -69,19 +71,19 @@ def score_curves(
 ) -> Layer:
     """Each objective's score `name` by epoch. Any other name means the recall `of_class`."""
 
-    def share(index: int, epoch: int) -> Any:
-        trained, tested = run(experiment).scores(index, epoch)
+    def shares(trained: Scores, tested: Scores) -> Any:
         named = {
             "training": trained.accuracy,
             "test": tested.accuracy,
             "saturated": trained.saturated,
             "mean": tested.geometric_mean,
         }
-        return named.get(name, tested.recalls[:, of_class - 1])[0]
+        return named.get(name, tested.recalls[:, of_class - 1])
 
-    epochs = [int(stop) for stop in epoch_field(experiment.recipe.epochs).rungs]
-    shares = np.array([[share(i, epoch) for epoch in epochs] for i in range(len(entries))])
-    return training.score_curves(entries, epochs, shares)
+    trial = run(experiment)
+    return training.score_curves(
+        entries, trial.epochs, np.array([shares(*s) for s in trial.history])
+    )
 
 
 def cursor(
