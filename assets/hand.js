@@ -7,7 +7,7 @@ const hand = {
   // This page moves thumbs too, but only the user's has the focus.
   notice(thumb) {
     const key = thumb.closest("[data-slider]").dataset.slider;
-    const slider = session.view.sliders[key];
+    const slider = session.view?.sliders[key];
     const position = Number(thumb.ariaValueNow);
     if (!slider || thumb !== document.activeElement || position === display.thumbs[key]) return;
     player.stop();

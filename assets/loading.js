@@ -1,3 +1,8 @@
+// Dash starts while plotly.js is still on its way. Its graphs wait for whatever stands here.
+window.Plotly = new Promise((resolve) => {
+  document.addEventListener("load", ({ target }) => /plotly\.v/.test(target.src) && resolve(), true);
+});
+
 // A script or Dash's first request can be lost on a crowded network, and neither is tried again.
 // The link holds the whole view, so the cure is to reload once the server answers.
 {

@@ -23,10 +23,6 @@ from objectives import get
 
 # What the page asks for that its HTML does not name.
 LATER = ["/_dash-layout", "/_dash-dependencies"]
-CHUNKS = [
-    f"/_dash-component-suites/dash/dcc/async-{name}.js"
-    for name in ("datepicker", "slider", "graph")
-]
 HEADERS = {"Accept-Encoding": "gzip", "Content-Type": "application/json"}
 BETA = get("cfm").parameters["beta"]
 
@@ -132,7 +128,6 @@ class Student(Visitor):
                 self.download(LATER)
                 self.send(tab, f"{page}: opening view")
                 self.fetch_ahead(page)
-                self.download(CHUNKS)
             while True:
                 gevent.sleep(self.random.uniform(3, 8))
                 key, value = choose(tab.view, self.random)

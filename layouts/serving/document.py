@@ -7,6 +7,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import dash
 import flask
 import plotly
 from dash import Dash
@@ -20,10 +21,16 @@ from layouts.serving.first_sight import first_sight
 _LAYOUTS = Path(__file__).parent.parent
 # A wheel carries the assets inside `layouts`.
 ASSETS = next(path for path in (_LAYOUTS / "assets", _LAYOUTS.parent / "assets") if path.is_dir())
-# Dash would fetch plotly.js late, and from an address that browsers may not cache.
-PLOTLY_JS = "_dash-component-suites/plotly/" + build_fingerprint(
-    "package_data/plotly.min.js", plotly.__version__, 0
-)
+# Dash would fetch these late, one round trip after another, and plotly.js with no cache lifetime.
+_EARLY = [
+    f"_dash-component-suites/{build_fingerprint(path, package.__version__, 0)}"
+    for package, path in [
+        (plotly, "plotly/package_data/plotly.min.js"),
+        *((dash, f"dash/dcc/async-{chunk}.js") for chunk in ("graph", "slider", "datepicker")),
+    ]
+]
+# No page has a Dash table, and a browser that can show these pages needs no polyfill.
+_UNUSED = re.compile(r'<script src="[^"]*/(polyfill@|dash_table/)[^"]*"></script>')
 _TEMPLATE = Path(__file__).with_name("index.html").read_text("utf-8")
 
 
@@ -39,13 +46,14 @@ class Document(Dash):
             else:
                 sight = first_sight(path, query, _styles())
         flask.g.shareable = bool(sight)
-        ours = (_versioned("_scripts.js", scripts().encode()), PLOTLY_JS)
+        own = _versioned("_scripts.js", scripts().encode())
+        ours = f'<script src="{CONFIG.prefix}{own}"></script>'
+        early = "".join(f'<script src="{CONFIG.prefix}{url}" async></script>' for url in _EARLY)
         parts |= {
             "favicon": f'<link rel="icon" href="{CONFIG.prefix}{_asset("favicon.ico")}">',
             "css": f"<style>{_styles()}</style>",
             "first_sight": sight,
-            "scripts": "".join(f'<script src="{CONFIG.prefix}{url}"></script>' for url in ours)
-            + parts["scripts"],
+            "scripts": ours + early + _UNUSED.sub("", parts["scripts"]),
         }
         return re.sub(r"\{%(\w+)%\}", lambda place: parts[place[1]], _TEMPLATE)
 
