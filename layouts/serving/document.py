@@ -29,8 +29,6 @@ _EARLY = [
         *((dash, f"dash/dcc/async-{chunk}.js") for chunk in ("graph", "slider", "datepicker")),
     ]
 ]
-# No page has a Dash table, and a browser that can show these pages needs no polyfill.
-_UNUSED = re.compile(r'<script src="[^"]*/(polyfill@|dash_table/)[^"]*"></script>')
 _TEMPLATE = Path(__file__).with_name("index.html").read_text("utf-8")
 
 
@@ -53,7 +51,7 @@ class Document(Dash):
             "favicon": f'<link rel="icon" href="{CONFIG.prefix}{_asset("favicon.ico")}">',
             "css": f"<style>{_styles()}</style>",
             "first_sight": sight,
-            "scripts": ours + early + _UNUSED.sub("", parts["scripts"]),
+            "scripts": ours + early + parts["scripts"],
         }
         return re.sub(r"\{%(\w+)%\}", lambda place: parts[place[1]], _TEMPLATE)
 
