@@ -47,7 +47,7 @@ class AdditiveNoise(Objective):
     )
 
     sigma: float = tunable(
-        symbol="σ", meaning="noise", default=0.2, domain=NON_NEGATIVE, low=0, high=1, step=0.02
+        symbol="σ", meaning="noise", default=0.2, domain=NON_NEGATIVE, low=0, high=1, step=0.01
     )
     # The default is the first seed that moves class 1's target into the square, where it is seen.
     seed: int = tunable(
