@@ -1,10 +1,9 @@
 """What the gallery's peers draw: Compare's own objectives and paths."""
 
-from typing import cast
+import numpy as np
 
 from benchmarks.shots import PANELS
-from layouts.descent import STEP, USUAL, progress
-from layouts.figures.marks import Lines
+from layouts.descent import STEP, USUAL, trail
 from layouts.pages.compare import PAPER
 from objectives import Objective
 from objectives.base import Array
@@ -20,5 +19,7 @@ def lineup(values: dict[str, float]) -> dict[str, Objective]:
 def paths(objective: Objective, values: dict[str, float]) -> tuple[Array, Array]:
     """The whole path and the part travelled, each as a row of y₁ and a row of y₂."""
     step = int(STEP.stops[int(values["step"])])
-    whole, travelled = cast(list[Lines], progress(objective, USUAL, step).marks[:2])
-    return whole.points.T.astype("f4"), travelled.points.T.astype("f4")
+    followed = trail(objective, USUAL)
+    whole = followed.corners
+    travelled = np.vstack([whole[whole[:, 2] < step, :2], followed.path.outputs[step]])
+    return whole[:, :2].T.astype("f4"), travelled.T.astype("f4")
