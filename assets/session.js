@@ -42,6 +42,9 @@ const session = {
   // Dash keeps quiet about a request that fails, so watch for one that ended unanswered.
   watch() {
     if (!this.sentAt || (this.view && !this.edits.length)) return;
+    // On a busy device an answer can be here a while before `receive` is called with it.
+    const arrived = dash_component_api.getLayout("view").props.data;
+    if (arrived && arrived.number > (this.view?.number ?? -1)) return;
     const waited = performance.now() - this.sentAt;
     const underWay = document.querySelector("[data-dash-is-loading]");
     if (underWay && waited > 6000) this.report("The server is slow to answer. Still waiting…");

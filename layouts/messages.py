@@ -41,6 +41,8 @@ class Shown(BaseModel):
     number: Count
     # Settings out of use are remembered too, so that β survives a look at another objective.
     remembered: Settings
+    # The edit that brought the table in use.
+    table_edit: Count | None = None
 
 
 class ViewMessage(BaseModel):

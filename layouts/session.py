@@ -52,13 +52,19 @@ def respond(
     request: Request, shown: Shown | None, regions: Sequence[str], plots: Sequence[str]
 ) -> Answer:
     """The next view, and new contents for those of the browser's regions and plots that differ."""
-    table = upload.decoded(request.table) if request.table else None
+    table_edit = shown.table_edit if shown else None
+    # A browser that has yet to hear that its upload was accepted still sends it as an edit.
+    uploads = (e.value for e in request.edits if (e.key, e.number) == (upload.KEY, table_edit))
+    content = next(uploads, request.table)
+    table = upload.decoded(content) if content else None
     if shown is None:
         now, before, number = opened(request.path, request.query, table), NOTHING, 0
+    elif table is None and shown.remembered.get("data") == upload.KEY:
+        raise ValueError("the view on screen is of a table, which must be sent with it")
     else:
         now = Moment(PAGES[shown.page], Link(shown.remembered, (), shown.remembered, table))
         before, number = now.scene, shown.number
-    notices, table_edit = list(now.link.notices), None
+    notices = list(now.link.notices)
     deadline = time.monotonic() + _SECONDS
     for edit in request.edits:
         if edit.number > number and time.monotonic() < deadline:

@@ -79,7 +79,10 @@ class Frame:
             y_axis = Axis(self.y.title, ground.extent.y, ground.y_ticks)
         x, y = self.x.layout(), y_axis.layout()
         for axis in (x, y):
-            axis |= {"constrain": "domain"} if self.square else {"fixedrange": True}
+            if self.square:  # Its ticks must follow a zoom.
+                axis |= {"constrain": "domain", "tickmode": "auto", "nticks": len(self.x.ticks)}
+            else:
+                axis["fixedrange"] = True
         corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "showarrow": False}
         offset = {"xanchor": "left", "yanchor": "bottom", "xshift": 8, "yshift": 6}
         layout = plain_layout() | {

@@ -6,7 +6,9 @@ import gc
 import pytest
 
 from app import server
+from layouts.messages import Edit, Request, Shown
 from layouts.moment import opened
+from layouts.session import respond
 from objectives.tables import Table
 from tests.serving import callback_message
 
@@ -37,3 +39,15 @@ def test_a_run_that_is_cut_to_fit_says_so():
     assert (
         f"stops after {moment.link.texts['epoch']} of its 1000" in moment.scene.texts["summary"]()
     )
+
+
+def test_a_repeated_upload_still_shows_the_table():
+    """A slow browser may repeat its request after the view of the table has reached it."""
+    edit = Edit(number=1, key="table", value=TABLE.decode())
+    request = Request(path="train", query="epochs=2", edits=[edit])
+    first, _, _ = respond(request, None, [], [])
+    again, _, _ = respond(request, Shown(**first), [], [])
+    assert "40 rows" in again["texts"]["table"]
+    assert (again["texts"], again["table_edit"], again["notices"]) == (first["texts"], 1, [])
+    with pytest.raises(ValueError, match="must be sent"):
+        respond(Request(path="train", query="", edits=[]), Shown(**first), [], [])
