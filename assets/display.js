@@ -32,6 +32,7 @@ const display = {
       }
       document.getElementById("first-sight")?.remove();
       all("[data-plot]").forEach(this.describe);
+      document.body.classList.toggle("no-plots", !all("[data-plot]").length);
       this.announce(view.notices);
       this.refresh();
       dispatchEvent(new Event("atlas:view"));
@@ -81,6 +82,7 @@ const display = {
     if (depth) {
       if (html) this.place(slot);
       slot.closest(".plot").classList.toggle(`${depth}-moving`, html !== "");
+      if (depth === "ground") slot.closest(".plot").classList.toggle("ticks-moving", html.includes("y-ticks"));
     }
     this.contents.set(slot, html);
     slot.innerHTML = html;
