@@ -3,6 +3,7 @@
 import io
 import re
 import zlib
+from collections import Counter
 from zipfile import BadZipFile, ZipFile
 
 from python_calamine import CalamineError, CalamineWorkbook
@@ -16,6 +17,8 @@ from objectives.tables.wording import quoted
 FAR_CELL = re.compile(
     rb"""r=["'](?:(?:[H-Z][A-Z]|[A-Z]{3,9})\d+|[A-Z]{1,2}(?:[3-9]\d{4}|\d{6,}))["'][^<>/]{0,200}>"""
 )
+SHARED_TEXT = re.compile(rb"<(?:\w{1,9}:)?si[ />]")
+TEXT_CELL = re.compile(rb"""t=["']s["'][^<>]{0,200}>\s{0,99}<(?:\w{1,9}:)?v>(\d{1,9})""")
 
 
 def read_workbook(content: bytes) -> Grid:
@@ -43,13 +46,23 @@ def read_workbook(content: bytes) -> Grid:
 
 def _check_size(content: bytes) -> None:
     with ZipFile(io.BytesIO(content)) as archive:
-        if sum(part.file_size for part in archive.infolist()) > MOST_UNPACKED_BYTES:
-            raise TableError(
-                f"The workbook unpacks to more than {MOST_UNPACKED_BYTES // 10**6} MB; "
-                "save only the sheet with the table, as CSV."
-            )
+        unpacked = sum(part.file_size for part in archive.infolist())
+        if unpacked > MOST_UNPACKED_BYTES:
+            raise _too_much_unpacked()
         if not any(name.startswith("xl/") for name in archive.namelist()):
             raise BadZipFile
-        for part in archive.infolist():
-            if part.filename.endswith(".xml") and FAR_CELL.search(archive.read(part)):
-                raise TableError(TOO_LARGE)
+        parts = [archive.read(name) for name in archive.namelist() if name.endswith(".xml")]
+    if any(FAR_CELL.search(part) for part in parts):
+        raise TableError(TOO_LARGE)
+    # A text is stored once however many cells show it, but each of them gets a copy.
+    lengths = [len(text) for part in parts for text in SHARED_TEXT.split(part)[1:]]
+    uses = Counter(int(index) for part in parts for index in TEXT_CELL.findall(part))
+    if sum(length * uses[i] for i, length in enumerate(lengths)) > MOST_UNPACKED_BYTES:
+        raise _too_much_unpacked()
+
+
+def _too_much_unpacked() -> TableError:
+    return TableError(
+        f"The workbook unpacks to more than {MOST_UNPACKED_BYTES // 10**6} MB; "
+        "save only the sheet with the table, as CSV."
+    )

@@ -51,6 +51,16 @@ def test_the_limits_are_exact():
             sized(*size)
 
 
+def test_a_shared_text_counts_for_every_cell_that_shows_it(monkeypatch):
+    monkeypatch.setattr("objectives.tables.workbook.MOST_UNPACKED_BYTES", 10**6)
+    file = io.BytesIO()
+    with ZipFile(file, "w", ZIP_DEFLATED) as archive:
+        archive.writestr("xl/sharedStrings.xml", f"<sst><si><t>{'x' * 30_000}</t></si></sst>")
+        archive.writestr("xl/worksheets/sheet1.xml", '<c t="s"><v>0</v></c>' * 40)
+    with pytest.raises(TableError, match="unpacks to more than 1 MB"):
+        read_table(file.getvalue())
+
+
 def test_a_workbook_is_measured_unpacked(monkeypatch):
     monkeypatch.setattr("objectives.tables.workbook.MOST_UNPACKED_BYTES", 10**6)
     file = io.BytesIO(as_xlsx(ROWS))
