@@ -20,7 +20,7 @@ addEventListener("keydown", (event) => {
   const direction = { ArrowUp: 1, ArrowDown: -1 }[event.key];
   if (!slider || !direction) return;
   event.preventDefault();
-  const index = Math.round((display.thumbs[key] - slider.low) / slider.step) + direction;
+  const index = nearestStop(slider, display.thumbs[key]) + direction;
   if (index in slider.stops) session.edit(key, slider.stops[index]);
 });
 

@@ -1,5 +1,7 @@
 // Follows the slider that the user is moving, and tells the server once it comes to rest.
 
+const nearestStop = (slider, position) => Math.round((position - slider.low) / slider.step);
+
 const hand = {
   at: null, // { key, index } from the first move until the edit is sent.
   pressed: false,
@@ -11,7 +13,7 @@ const hand = {
     const position = Number(thumb.ariaValueNow);
     if (!slider || thumb !== document.activeElement || position === display.thumbs[key]) return;
     player.stop();
-    this.move(key, Math.round((position - slider.low) / slider.step));
+    this.move(key, nearestStop(slider, position));
   },
 
   move(key, index) {

@@ -4,8 +4,8 @@ const player = {
   key: null,
 
   start(key, button) {
-    const { stops, low, step } = session.view.sliders[key];
-    const from = Math.round((display.thumbs[key] - low) / step);
+    const { stops } = session.view.sliders[key];
+    const from = nearestStop(session.view.sliders[key], display.thumbs[key]);
     let index = from >= stops.length - 1 ? 0 : from;
     let last = 0;
     Object.assign(this, { key, button });

@@ -1,5 +1,6 @@
 """Caches that visitors share, except while a request carries someone's own table."""
 
+import hashlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -48,3 +49,8 @@ def remembered(
         return recall
 
     return decorate
+
+
+def stamp(thing: object) -> str:
+    """A short name for a value, which unlike `hash` is the same in every process."""
+    return hashlib.blake2s(repr(thing).encode(), digest_size=8).hexdigest()

@@ -60,7 +60,7 @@ def for_slides(plot: Plot) -> Figure:
     """The figure on white, with a title, a legend and a size of its own."""
     drawn = plot.figure()
     unlisted = ("target", "A", "B", "Start")  # These are labelled where they stand.
-    left, right, top, bottom, shape = plot.frame().margin
+    left, right, top, bottom, shape = plot.margin
     data = [
         trace | {"showlegend": "name" in trace and trace["name"] not in unlisted}
         for trace in drawn["data"]

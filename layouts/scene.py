@@ -12,7 +12,7 @@ from typing import Any, Generic, ParamSpec, TypeVar
 
 from layouts.cache import remembered
 from layouts.descent import Run
-from layouts.figures.frame import Frame
+from layouts.figures.frame import Frame, Margin
 from layouts.figures.layer import Figure, Layer
 from layouts.figures.relief import Relief
 from layouts.figures.series import Series
@@ -54,6 +54,10 @@ class Plot:
     def layers(self) -> dict[str, Part[Layer]]:
         both = {"ground": self.ground, "action": self.action}
         return {name: layer for name, layer in both.items() if layer}
+
+    @property
+    def margin(self) -> Margin:
+        return _frame(self.frame).margin
 
     def figure(self, name: str = "") -> Figure:
         """Its `meta` also holds the words that a screen reader gets in place of the picture."""
@@ -103,6 +107,10 @@ class Scene:
     runs: Sequence[Run] = ()
     swept: Collection[str] | None = None
     next_edit: tuple[str, str] | None = None
+
+    def sweeps(self, key: str) -> bool:
+        """Whether a slider with this key is drawn ahead."""
+        return self.swept is None or key in self.swept
 
     @cached_property
     def live_parts(self) -> dict[str, Part[Any]]:

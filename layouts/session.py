@@ -120,7 +120,7 @@ class Painter:
 
     def filled(self, children: Any) -> Any:
         """Components with their regions, figures and values put in."""
-        link = self.now.link
+        link, sliders = self.now.link, _sliders(self.now.link)
         tree: Any = html.Div(children)
         for place in list(tree):
             match place:
@@ -129,15 +129,13 @@ class Painter:
                 case {"plot": name} if self.figures:
                     tree[place].figure = self._plot(name)
                 case {"sizer": name}:
-                    tree[place].style = controls.plot_style(
-                        self.now.scene.plots[name].frame().margin
-                    )
+                    tree[place].style = controls.plot_style(self.now.scene.plots[name].margin)
                 case {"box": key}:
                     tree[place].value = link.texts[key]
                 case {"text": key}:
                     tree[place].value = link.given.get(key, link.texts[key])
                 case {"slider": key}:
-                    tree[place].value = _sliders(link)[key]["position"]
+                    tree[place].value = sliders[key]["position"]
         return children
 
 
@@ -190,7 +188,7 @@ def _view(now: Moment, number: int, notices: list[str], drawn: list[str]) -> dic
             "hiding": presentation.hiding(now.link),
             **{name: markup(name, text) for name, text in now.scene.texts.items()},
         },
-        "swept": [k for k in now.link.fields if now.scene.swept is None or k in now.scene.swept],
+        "swept": [k for k in now.link.fields if now.scene.sweeps(k)],
         "table_digest": repr(now.link.table) if now.link.texts.get("data") == upload.KEY else None,
         "next_edit": now.scene.next_edit,
         "drawn": drawn,

@@ -1,6 +1,5 @@
 """The conversation with a browser in motion: every stop of one slider, drawn ahead of the hand."""
 
-import hashlib
 import math
 import time
 from collections.abc import Iterable, Iterator
@@ -10,7 +9,7 @@ from markupsafe import escape
 from pydantic import Field
 
 from layouts import upload
-from layouts.cache import remembered
+from layouts.cache import remembered, stamp
 from layouts.descent import trails
 from layouts.fields import Number
 from layouts.figures.layer import Layer
@@ -41,9 +40,9 @@ def sweep(request: SweepRequest, seconds: float = math.inf) -> dict[str, Any]:
     page, key = PAGES[request.page], request.slider
     table = upload.decoded(request.table) if request.table else None
     start = Link(request.values, table=table)
-    swept = page.scene(start).swept
+    scene = page.scene(start)
     field = start.fields[key]
-    if not isinstance(field, Number) or not field.step or not (swept is None or key in swept):
+    if not isinstance(field, Number) or not field.step or not scene.sweeps(key):
         raise ValueError(f"{key} is not a slider that is drawn ahead")
 
     links = [Link(request.values | {key: stop}, fresh=[key], table=table) for stop in field.stops]
@@ -57,11 +56,11 @@ def sweep(request: SweepRequest, seconds: float = math.inf) -> dict[str, Any]:
     for slot in scenes[0].live_parts:
         parts = [scene.live_parts[slot] for scene in scenes]
         if any(part != parts[0] for part in parts):
-            stamp = hashlib.blake2s(repr(parts).encode(), digest_size=8).hexdigest()
+            name = stamp(parts)
             frames = (
-                None if stamp in request.known else [draw(slot, p) for p in _until(deadline, parts)]
+                None if name in request.known else [draw(slot, p) for p in _until(deadline, parts)]
             )
-            tracks[slot] = {"stamp": stamp, "frames": frames}
+            tracks[slot] = {"stamp": name, "frames": frames}
     carried = [
         {name: text for name, text in link.texts.items() if text != request.values.get(name)}
         for link in links

@@ -97,7 +97,7 @@ def scene(lesson: Lesson, following: Lesson | None, source: Page, link: Link) ->
         "plots": part(views, tuple(plots)),
         "controls": part(chosen_controls, fields),
     }
-    swept = {field.key for field in fields if borrowed.swept is None or field.key in borrowed.swept}
+    swept = {field.key for field in fields if borrowed.sweeps(field.key)}
     return replace(
         borrowed, title=lesson.title, regions=regions, plots=plots, texts=texts, swept=swept
     )

@@ -83,7 +83,7 @@ def train_together(
     teachers = [
         teacher(o, targets, weights * (o.equaliser if equalised else 1)) for o in objectives
     ]
-    centre, spread = x.mean(axis=0), np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1)
+    centre, spread = standard_scale(x)
     stages = list(learn(teachers, (x - centre) / spread, len(classes), recipe or Recipe()))
     history = replace(stages[0], weights=np.stack([stage.weights for stage in stages], axis=1))
     return [Classifier(history[i], classes, centre, spread) for i in range(len(objectives))]
@@ -100,6 +100,11 @@ def teacher(objective: Objective, targets: Array, gains: Array) -> Teacher:
         return signal * gains.take(rows, axis=0) if weighted else signal
 
     return teach
+
+
+def standard_scale(x: Array) -> tuple[Array, Array]:
+    """Each feature's mean and standard deviation. A constant feature is left unscaled."""
+    return x.mean(axis=0), np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1)
 
 
 def _features(x: ArrayLike) -> Array:

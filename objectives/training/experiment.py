@@ -9,7 +9,7 @@ import numpy as np
 from objectives.base import Array, Objective
 from objectives.tables import Labelled, Table, labelled
 from objectives.training import datasets
-from objectives.training.classifier import Classifier, train_together
+from objectives.training.classifier import Classifier, standard_scale, train_together
 from objectives.training.datasets import Samples
 from objectives.training.learning import Recipe
 from objectives.training.metrics import Scores, score
@@ -110,9 +110,9 @@ def principal_plane(x: Array) -> tuple[Array, Array, Array]:
     Its axes are the standardised features if there are at most two, and else the two directions
     along which those vary most.
     """
-    spread = np.where(np.ptp(x, axis=0) > 0, x.std(axis=0), 1)
+    centre, spread = standard_scale(x)
     axes = np.eye(x.shape[1], 2)
     if x.shape[1] > 2:
         _, directions = np.linalg.eigh(np.cov((x / spread).T))
         axes = directions[:, :-3:-1] * np.sign(directions[:, :-3:-1].sum(axis=0) + 1e-12)
-    return x.mean(axis=0), axes / spread[:, None], axes.T * spread
+    return centre, axes / spread[:, None], axes.T * spread

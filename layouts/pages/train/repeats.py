@@ -1,6 +1,5 @@
 """An experiment over ten seeds. Each is a request of its own; the browser keeps the tally."""
 
-import hashlib
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -8,6 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from markupsafe import Markup
 
+from layouts.cache import stamp
 from layouts.fields import Text
 from layouts.figures.curves import Entry
 from layouts.link import Link, Texts
@@ -43,8 +43,8 @@ class Tally:
     @classmethod
     def take(cls, link: Link, experiment: Experiment) -> "Tally":
         """The browser's tally, unless it was made for another experiment."""
-        stamp, *scores = link.take(TALLY).split(" ")
-        return cls(experiment, tuple(map(float, scores)) if stamp == _stamp(experiment) else None)
+        of, *scores = link.take(TALLY).split(" ")
+        return cls(experiment, tuple(map(float, scores)) if of == stamp(experiment) else None)
 
     @property
     def done(self) -> int:
@@ -59,7 +59,7 @@ class Tally:
         scores = list(self.scores or ())
         if self.done < SEEDS:
             scores += np.ravel(final_scores(self.experiment, self.done)).tolist()
-        return {TALLY.key: " ".join([_stamp(self.experiment), *(f"{s:.6f}" for s in scores)])}
+        return {TALLY.key: " ".join([stamp(self.experiment), *(f"{s:.6f}" for s in scores)])}
 
 
 def report(tally: Tally, entries: Sequence[Entry]) -> Markup:
@@ -101,7 +101,3 @@ def final_scores(experiment: Experiment, repeat: int) -> list[list[float]]:
 def mean_and_spread(shares: Array) -> str:
     mean, spread = shares.mean(), shares.std(ddof=min(1, len(shares) - 1))
     return "diverged" if np.isnan(mean) else f"{mean:.1%} ± {100 * spread:.1f}"
-
-
-def _stamp(experiment: Experiment) -> str:
-    return hashlib.blake2s(repr(experiment).encode(), digest_size=8).hexdigest()
