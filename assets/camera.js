@@ -1,14 +1,14 @@
-// After a resize, Plotly notes a turn of a 3D scene in a layout that it no longer reads, and the
-// next redraw snaps the camera back. This notes it in the current one too.
+// Keeps a turn of the 3D surface through the next redraw. Plotly misses one that ends under a
+// finger or outside the plot, and after a resize notes it in a layout that it no longer reads.
 
-const followed = new WeakSet();
-
-addEventListener("atlas:view", () => {
+function keepCamera() {
   for (const graph of document.querySelectorAll(".js-plotly-plot")) {
-    if (followed.has(graph) || !graph._fullLayout?.scene) continue;
-    followed.add(graph);
-    graph.on("plotly_relayout", ({ "scene.camera": camera }) => {
-      if (camera) graph._fullLayout.scene.camera = camera;
-    });
+    const layout = graph._fullLayout?.scene;
+    if (!layout?._scene?.glplot) continue;
+    layout._scene.saveLayout(graph.layout);
+    layout.camera = layout._scene.getCamera();
   }
-});
+}
+
+addEventListener("pointerup", keepCamera, true);
+addEventListener("pointercancel", keepCamera, true);

@@ -2,6 +2,7 @@
 
 import io
 import re
+from functools import cached_property
 from urllib.parse import parse_qsl, urlsplit
 
 import numpy as np
@@ -41,6 +42,10 @@ class Driver:
     def forgive(self, pattern):
         """Forget the errors that a test has caused on purpose."""
         self.errors[:] = [error for error in self.errors if not re.search(pattern, error)]
+
+    @cached_property
+    def devtools(self):
+        return self.page.context.new_cdp_session(self.page)
 
     # Acting
 
@@ -116,6 +121,11 @@ class Driver:
         expect(self.page).not_to_have_url(before)
         self.rest()
 
+    def touch(self, kind, *pixels):
+        """One event of a finger's movement: touchStart, touchMove, touchEnd or touchCancel."""
+        points = [{"x": x, "y": y} for x, y in pixels]
+        self.devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+
     def zoom(self, plot, corner, opposite):
         before = self.ranges(plot)
         self.page.mouse.move(*self.pixel(plot, corner))
@@ -169,10 +179,9 @@ class Driver:
 
     def memory(self):
         """Bytes, nodes and listeners that outlive a garbage collection."""
-        devtools = self.page.context.new_cdp_session(self.page)
-        devtools.send("HeapProfiler.collectGarbage")
-        heap = devtools.send("Runtime.getHeapUsage")
-        counts = devtools.send("Memory.getDOMCounters")
+        self.devtools.send("HeapProfiler.collectGarbage")
+        heap = self.devtools.send("Runtime.getHeapUsage")
+        counts = self.devtools.send("Memory.getDOMCounters")
         held = heap["usedSize"] + heap["backingStorageSize"]
         return held, counts["nodes"], counts["jsEventListeners"]
 

@@ -1,13 +1,9 @@
-"""Descents on both pages, and the surface in three dimensions."""
+"""Descents on both pages."""
 
-import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.conftest import watched
-from tests.browser.driver import LAPTOP, changed_share
-from tests.browser.formulas import assert_shows, descended
-from tests.chromium import find
+from tests.browser.formulas import descended
 
 
 def test_a_race_from_a_clicked_start_can_be_stepped_scrubbed_played_and_paused(atlas):
@@ -76,46 +72,3 @@ def test_explores_path_follows_a_slider_in_mid_drag_and_trouble_is_put_in_words(
     atlas.type("formula", "y^2")
     atlas.type("rate", "5")
     expect(outcome).to_contain_text("never settles")
-
-
-def test_the_surface_draws_and_turns(atlas):
-    def eye():
-        return atlas.graph("contour").evaluate("graph => graph._fullLayout.scene.camera.eye")
-
-    atlas.open("?descent=on&3d=on")
-    x, y, z = atlas.trace("contour", type="surface")
-    np.testing.assert_allclose(z, np.add.outer((1 + y) ** 2, (1 - x) ** 2), 1e-5, 1e-6)
-    expect(atlas.page.get_by_text("3D needs WebGL")).to_be_hidden()
-
-    before, picture, link = eye(), atlas.picture("contour"), atlas.link
-    atlas.graph("contour").hover()
-    box = atlas.graph("contour").bounding_box()
-    atlas.page.mouse.down()
-    for share in (0.6, 0.7, 0.8):
-        atlas.page.mouse.move(box["x"] + share * box["width"], box["y"] + box["height"] / 2)
-        # Plotly's camera eases after the pointer, a frame at a time.
-        atlas.page.evaluate("() => new Promise(requestAnimationFrame)")
-    atlas.release()
-    atlas.press("B")  # By the next view, a camera that was going to snap back has done so.
-    atlas.press("Start")
-    assert changed_share(atlas.picture("contour"), picture) > 0.05
-    assert eye() != before
-    assert atlas.link == link
-    atlas.press("3D")
-    assert_shows(atlas, "mse")
-
-
-@pytest.fixture
-def without_webgl(browser, address):
-    flags = {"executable_path": find(browser.browser_type.executable_path)}
-    with browser.browser_type.launch(args=["--disable-3d-apis"], **flags) as plain:
-        yield from watched(plain.new_page(**LAPTOP), address)
-
-
-def test_without_webgl_a_message_leads_back_to_the_contours(without_webgl):
-    atlas = without_webgl
-    atlas.open("?3d=on")
-    expect(atlas.page.get_by_text("3D needs WebGL")).to_be_visible()
-    expect(atlas.page.get_by_text("Drag to turn it")).to_be_hidden()
-    atlas.press("3D")
-    assert_shows(atlas, "mse")

@@ -16,12 +16,11 @@ def test_a_swipe_over_a_plot_scrolls_and_a_tap_probes(phone):
     phone.open()
     x, y = phone.pixel("contour", (0, -0.5))
     top = phone.page.evaluate("scrollY")
-    devtools = phone.page.context.new_cdp_session(phone.page)
     # The finger stops before it lifts, or the page would glide on under the tap.
-    devtools.send("Input.dispatchTouchEvent", touch("touchStart", x, y))
+    phone.touch("touchStart", (x, y))
     for risen in [*range(10, 130, 10), *[120] * 10]:
-        devtools.send("Input.dispatchTouchEvent", touch("touchMove", x, y - risen))
-    devtools.send("Input.dispatchTouchEvent", {"type": "touchCancel", "touchPoints": []})
+        phone.touch("touchMove", (x, y - risen))
+    phone.touch("touchCancel")
     phone.page.wait_for_function("top => scrollY > top + 50", arg=top)
     assert phone.ranges("contour") == [[-1, 1], [-1, 1]]
     assert phone.link == {}
@@ -29,7 +28,3 @@ def test_a_swipe_over_a_plot_scrolls_and_a_tap_probes(phone):
     phone.tap("field", (-0.4, 0.6))
     placed = float(phone.link["a1"]), float(phone.link["a2"])
     assert placed == pytest.approx((-0.4, 0.6), abs=0.02)
-
-
-def touch(kind, x, y):
-    return {"type": kind, "touchPoints": [{"x": x, "y": y}]}
