@@ -44,7 +44,7 @@ def chooser(default: str, options: Mapping[str, str]) -> list[Any]:
     button = dcc.Upload(
         html.Button("Upload a table…", className="button"),
         id={"upload": MOST_BYTES},
-        accept=".csv,.tsv,.txt,.xlsx",
+        accept=".csv,.tsv,.txt,.dat,.data,.xlsx",
     )
     chips = [controls.option(field, value) for value in field.options]
     return [

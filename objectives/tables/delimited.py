@@ -1,29 +1,24 @@
-"""CSV and TSV files as a grid."""
+"""CSV, TSV and space-separated files as a grid."""
 
 import csv
-import io
-from collections import Counter
-from itertools import islice
 
 import chardet
 
 from objectives.tables.grid import Grid, Row
 from objectives.tables.limits import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, TOO_LARGE, TableError
+from objectives.tables.separators import separated
 
 # A table of numbers has too few letters to tell one 8-bit code page from another.
 ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252"]
-# A tie goes to the earlier one, so the commas in "1,5;2,5" are decimal commas.
-DELIMITERS = "\t;|,"
 
 
 def read_delimited(content: bytes) -> Grid:
+    """The cells of a text file, whose encoding and delimiter are found from its bytes."""
     # The line ends keep a final Windows "é" from passing for half a UTF-8 character.
-    """The cells of a CSV or TSV file, whose encoding and delimiter are found from its bytes."""
     found = chardet.detect(content + b"\n\n", max_bytes=MOST_BYTES, include_encodings=ENCODINGS)
     if not found["encoding"] or "\0" in (text := content.decode(found["encoding"], "replace")):
         raise TableError("The file is not a table in a known format; save it as CSV UTF-8 or xlsx.")
-    delimiter = max(DELIMITERS, key=lambda candidate: _evenness(text[:60_000], candidate))
-    reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    delimiter, reader = separated(text)
     rows: list[Row] = []
     line = 1
     try:
@@ -40,13 +35,6 @@ def read_delimited(content: bytes) -> Grid:
             f"Line {line} has a cell that runs on and on; close or remove its quotation mark."
         ) from error
     return Grid(rows, delimiter)
-
-
-def _evenness(sample: str, delimiter: str) -> int:
-    """How many of the first rows this delimiter cuts into the same number of cells."""
-    reader = csv.reader(io.StringIO(sample, newline=""), delimiter=delimiter, skipinitialspace=True)
-    widths = Counter(len(cells) for cells in islice(reader, 200) if len(cells) > 1)
-    return max(widths.values(), default=0)
 
 
 def _swallowed_rows(cell: str, delimiter: str, row: list[str]) -> bool:

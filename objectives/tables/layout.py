@@ -33,7 +33,7 @@ def find_table(grid: Grid) -> Layout:
     if usual < 2:
         raise TableError(
             f"From line {rows[0].line} on, the file has only one column; give it at least two, "
-            "separated by commas, semicolons or tabs."
+            "separated by commas, semicolons, tabs or spaces."
         )
     titles = list(takewhile(lambda row: _is_remark(row, usual), rows))
     footers = list(takewhile(lambda row: _is_footer(row, usual), reversed(rows[len(titles) :])))

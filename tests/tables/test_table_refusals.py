@@ -11,7 +11,8 @@ from objectives.tables import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, TableError, r
 REFUSALS = {
     "empty": (b"", "fewer than two rows"),
     "picture": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\0\x81", "not a table"),
-    "spaces": (b"x y\n1 2\n3 4", "only one column"),
+    "commas or spaces": (b"oak 1,5\nelm 2,5\noak 3,5", "Either the commas or the spaces"),
+    "one column": (b"1.5\n2.5\n3.5", "only one column"),
     "only words": (b"a,b\nc,d\ne,f", "no column of numbers"),
     "comma": (b'a,b\n"1,234",1\n"5,678",2', "line 2, “1,234”.*thousands separator"),
     "point": (b"a;b\n7;1\n5.678;2", "line 3, “5.678”.*thousands separator"),

@@ -1,7 +1,9 @@
 """However the table is saved, the same samples come out."""
 
 import csv
+import io
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -53,6 +55,38 @@ def test_every_layout_in_every_format_gives_the_clean_result(layout, save):
     assert found.labels.tolist() == [1, 0, 1, 0, 1]
     assert found.class_names == ("Adélie", "gentoo")
     assert read_table(content).notes == ((note,) if note else ())
+
+
+def saved_by_numpy(**how):
+    file = io.BytesIO()
+    np.savetxt(file, np.column_stack([X, [1, 0, 1, 0, 1]]), **how)
+    return file.getvalue()
+
+
+SPACED = {
+    "single spaces": as_csv(ROWS, " "),
+    "decimal commas": as_csv(BODY, " ", ","),
+    "decimal commas and a header": as_csv(ROWS, " ", ","),
+    "a title": b'Penguins, the "small" survey of 2024\r\n\r\n' + as_csv(ROWS, " "),
+    "R": as_csv([HEADER, *indexed("", "12345")[1:]], " ", quoting=csv.QUOTE_NONNUMERIC),
+    "aligned": "".join("{:>8} {:>8} {:>8} {:<9}\n".format(*row) for row in ROWS).encode(),
+    "numpy": saved_by_numpy(),
+    "numpy with a header": saved_by_numpy(header="A survey\na b c d", fmt="%10.3f"),
+}
+
+
+@pytest.mark.parametrize("saved", SPACED)
+def test_spaces_separate_too(saved):
+    found = samples(SPACED[saved])
+    assert found.x.tolist() == X
+    assert found.labels.tolist() == [1, 0, 1, 0, 1]
+
+
+@pytest.mark.parametrize("delimiter", [",", ", ", " , ", " ,", ";", "; ", " | ", "\t"])
+def test_spaces_beside_another_separator_or_inside_a_cell_do_not(delimiter):
+    rows = [("group 1", "1 200", "5"), ("group 2", "3 400", "7"), ("group 1", "5 600", "6")]
+    lines = map(delimiter.join, [("a b", "c d", "e"), *rows])
+    assert read_table("\n".join(lines).encode()).preview == tuple(rows)
 
 
 @pytest.mark.parametrize("encoding", ENCODINGS)
