@@ -132,7 +132,7 @@ class Bands(Mark):
         """Each contour's value where it crosses the falling diagonal, or a line `aside` of it.
 
         On a fixed line the labels glide with a slider instead of hopping about. They keep within
-        `span` across, and `room` apart.
+        `span` across, `room` apart, and clear of the dashes of the hit and miss border.
         """
         z = np.flipud(self._z).diagonal(-aside)
         diagonal = np.column_stack([self.x[: len(z)], self.y[::-1][aside:]])
@@ -143,9 +143,8 @@ class Bands(Mark):
             for k in np.flatnonzero(np.diff(z > self._edges[i])):
                 share = (self._edges[i] - z[k]) / (z[k + 1] - z[k])
                 point = diagonal[k] + share * (diagonal[k + 1] - diagonal[k])
-                if span[0] < point[0] < span[1] and all(
-                    abs(point[1] - p[1]) > room for p in points
-                ):
+                placed = span[0] < point[0] < span[1] and abs(point[0] - point[1]) > 0.15
+                if placed and all(abs(point[1] - p[1]) > room for p in points):
                     points.append(point)
                     words.append(self.levels.name(i))
         return Labels(np.array(points), words)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from layouts.figures.layer import Extent, Figure, Layer, Mark, y_tick_labels
+from layouts.figures.layer import TICK_GAP, Extent, Figure, Layer, Mark, y_tick_labels
 from layouts.figures.marks import Labels, Lines, Pin, Star
 from layouts.figures.palette import FONT, INK, MUTED
 from layouts.text import number
@@ -26,11 +26,11 @@ class Margin(NamedTuple):
     shape: float = 1
 
 
-WITH_BAR = Margin(42, 76, 24, 38)
-COMPACT = Margin(30, 10, 10, 30)
-CHART = Margin(54, 14, 12, 40, shape=0.5)
-TALL = CHART._replace(left=70, shape=0.66)
-SQUARISH = CHART._replace(left=70, shape=1.15)
+WITH_BAR = Margin(46, 76, 24, 38)
+COMPACT = Margin(37, 10, 10, 30)
+CHART = Margin(58, 14, 12, 40, shape=0.5)
+TALL = CHART._replace(left=74, shape=0.66)
+SQUARISH = CHART._replace(left=74, shape=1.15)
 
 
 @dataclass(frozen=True)
@@ -77,7 +77,7 @@ class Frame:
         y_axis = self.y
         if ground and ground.y_ticks:
             y_axis = Axis(self.y.title, ground.extent.y, ground.y_ticks)
-        x, y = self.x.layout(), y_axis.layout()
+        x, y = self.x.layout(), y_axis.layout() | {"ticklabelstandoff": TICK_GAP - 4}
         for axis in (x, y):
             if self.square:  # Its ticks must follow a zoom.
                 axis |= {"constrain": "domain", "tickmode": "auto", "nticks": len(self.x.ticks)}
@@ -121,18 +121,24 @@ def plain_layout() -> dict[str, Any]:
 
 
 def output_plane(
-    sample_class: int = 1, heading: str = "", pins: tuple[tuple[str, Point], ...] = ()
+    sample_class: int = 1,
+    heading: str = "",
+    pins: tuple[tuple[str, Point], ...] = (),
+    *,
+    crowded: bool = False,
 ) -> Frame:
     """The square of outputs with its border, target and named `pins`.
 
-    With a `heading` it leaves room for a colour bar.
+    With a `heading` it leaves room for a colour bar. A `crowded` target goes without its word.
     """
     t = target(sample_class)
     sides = ["hit", "miss"] if sample_class == 1 else ["miss", "hit"]
-    tags = np.array([(-0.48, -0.82), (-0.76, -0.44), t * (0.76 if heading else 0.62, 0.93)])
+    tags = dict(zip(sides, [(-0.48, -0.82), (-0.76, -0.44)], strict=True))
+    if not crowded:
+        tags["target"] = (t[0] * (0.76 if heading else 0.6), t[1] * 0.93)
     marks = [
         Lines(np.array([(-1, -1), (1, 1)]), width=1.4, dash=(5, 4)),
-        Labels(tags, [*sides, "target"], bold=True),
+        Labels(np.array([*tags.values()]), [*tags], bold=True),
         Star(t),
         *(Pin(name, np.array(point)) for name, point in pins),
     ]

@@ -18,6 +18,9 @@ Trace = dict[str, Any]
 # SVG paths use whole numbers from 0 to this: finer than a pixel, even on a projector.
 UNITS = 2000
 
+# Pixels from the y axis to its numbers: enough for a pin on the edge. Plotly itself leaves 4.
+TICK_GAP = 10
+
 
 @dataclass(frozen=True)
 class Extent:
@@ -107,7 +110,7 @@ def y_tick_labels(ticks: Sequence[float], extent: Extent) -> str:
         return ""
     down = extent.fractions([(0, tick) for tick in ticks])[:, 1]
     labels = (
-        f'<text x="-4" y="{y:.2%}" dy=".35em">{number(tick)}</text>'
+        f'<text x="-{TICK_GAP}" y="{y:.2%}" dy=".35em">{number(tick)}</text>'
         for y, tick in zip(down, ticks, strict=True)
     )
     return f'<g class="y-ticks" text-anchor="end">{"".join(labels)}</g>'

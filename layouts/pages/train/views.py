@@ -48,7 +48,7 @@ def decisions(experiment: Experiment, index: int, epoch: int) -> Layer:
 
 
 def outputs_frame(classes: int, sample_class: int) -> Frame:
-    frame = output_plane(sample_class)
+    frame = output_plane(sample_class, crowded=True)
     if classes == 2:
         return frame
     return replace(
