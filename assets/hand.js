@@ -3,8 +3,22 @@
 const nearestStop = (slider, position) => Math.round((position - slider.low) / slider.step);
 
 const hand = {
-  at: null, // { key, index } from the first move until the edit is sent.
-  pressed: false,
+  at: null, // { key, index, pointed } from the first move until the edit is sent.
+  pressed: null, // The slider that a pointer is dragging.
+
+  // React takes three screen refreshes to move a dragged thumb, so the picture follows the pointer.
+  point({ clientX, buttons }) {
+    if (!this.pressed || buttons !== 1) return;
+    const key = this.pressed.closest("[data-slider]").dataset.slider;
+    const slider = session.view?.sliders[key];
+    if (!slider) return;
+    const { left, width } = this.pressed.getBoundingClientRect();
+    const share = Math.min(Math.max((clientX - left) / width, 0), 1);
+    const index = Math.round(share * (slider.stops.length - 1));
+    if (player.key) player.stop();
+    if (this.at?.key !== key || this.at.index !== index) this.move(key, index);
+    this.at.pointed = true;
+  },
 
   // This page moves thumbs too, but only the user's has the focus.
   notice(thumb) {
@@ -12,6 +26,7 @@ const hand = {
     const slider = session.view?.sliders[key];
     const position = Number(thumb.ariaValueNow);
     if (!slider || thumb !== document.activeElement || position === display.thumbs[key]) return;
+    if (this.at?.pointed) return;
     player.stop();
     this.move(key, nearestStop(slider, position));
   },
@@ -47,17 +62,20 @@ const hand = {
 };
 
 addEventListener("pointerdown", (event) => {
-  hand.pressed = Boolean(event.target.closest("[data-slider]"));
+  hand.pressed = event.target.closest("[data-slider] .dash-slider-root");
+  if (!event.target.closest("[role=slider]")) hand.point(event);
 });
+addEventListener("pointermove", (event) => hand.point(event));
+addEventListener("keydown", () => delete hand.at?.pointed, true);
 for (const ending of ["pointerup", "pointercancel"]) {
   addEventListener(ending, () => {
     if (!hand.pressed) return;
-    hand.pressed = false;
+    hand.pressed = null;
     hand.releaseSoon();
   });
 }
 
-// Dash's callback hears of a move two screen refreshes later, so the picture follows the thumb.
+// Dash's callback hears of a key step two screen refreshes later, so the picture follows the thumb.
 new MutationObserver((changes) => changes.forEach(({ target }) => hand.notice(target))).observe(
   document.body,
   { subtree: true, attributeFilter: ["aria-valuenow"] },
