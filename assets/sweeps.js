@@ -2,6 +2,7 @@
 
 const sweeps = {
   held: {},
+  version: new URL(document.currentScript.src).search,
 
   // `mover` is the slider just released. Its own sweep stays usable while the next is fetched.
   fetchAhead(mover) {
@@ -37,7 +38,11 @@ const sweeps = {
     const { signal } = (sweep.controller = new AbortController());
     const known = new Map(Object.values(sweep.tracks).map((track) => [track.stamp, track.frames]));
     const body = JSON.stringify({ ...sweep.request, known: [...known.keys()] });
-    const ask = () => fetch(`${session.root}_sweep${sweep.urgent ? "?urgent" : ""}`, { method: "POST", body, signal });
+    // The browser keeps what it GETs for the next visit. A table must never be in an address.
+    const get = !sweep.request.table && `${this.version}&of=${encodeURIComponent(body)}`;
+    const [query, how] = get && get.length < 3000 ? [get, {}] : ["", { method: "POST", body }];
+    const ask = () =>
+      fetch(`${session.root}_sweep${query}`, { ...how, signal, headers: { Urgent: Boolean(sweep.urgent) } });
     try {
       let response = await ask();
       for (let pause = 20; response.status === 202; pause = Math.min(2 * pause, 4000)) {

@@ -12,6 +12,7 @@ from itertools import count
 from pathlib import Path
 from random import Random
 from typing import Any
+from urllib.parse import quote
 
 import gevent  # type: ignore[import-untyped]
 from gevent.lock import Semaphore  # type: ignore[import-untyped]
@@ -161,7 +162,7 @@ class Student(Visitor):
         with timed(f"{page}: sweep"), self.two_at_a_time:
             pause = 0.02
             while self.wanted.get(slider) is values:
-                status, content = self.ask("/_sweep", body.encode())
+                status, content = self.ask(f"/_sweep?v=0&of={quote(body)}")
                 if status == 200:
                     stamps = re.findall(rb'"stamp":"(\w+)"', content)
                     self.stamps[slider] = list(dict.fromkeys(map(bytes.decode, stamps)))

@@ -99,7 +99,7 @@ async def run(browser: Browser) -> None:
         )
         for stage, ms in [("first drawing", ours.drawn_ms), ("live", ours.live_ms)]
     ]
-    for query in ("", "?objective=tn"):
+    for query in ("", "?objective=tn", "?objective=an", "compare"):
         moved = await megabytes(browser, query)
         verdicts += [
             (f"{which} visit to `/{query}`: at most {most} MB", f"{size:.2f} MB", size <= most)

@@ -7,8 +7,6 @@ from dash import ALL, ClientsideFunction, Dash, Input, Output, State, ctx
 
 from layouts.lanes import TRAINING
 from layouts.messages import Request, Shown
-from layouts.moment import page_at
-from layouts.pages.lessons import REVEALED
 from layouts.session import answer
 
 
@@ -28,18 +26,12 @@ def register(app: Dash) -> None:
         regions = [output["id"]["region"] for output in ctx.outputs_list[2]]
         plots = [output["id"]["plot"] for output in ctx.outputs_list[3]]
         flask.g.shareable = not (before or asked.edits or asked.table)
-        page = page_at(before.page if before else asked.path)
-        keys = [*(before.remembered if before else ()), *(edit.key for edit in asked.edits)]
-        # A lesson's answer may quote runs of its own.
-        if asked.private or REVEALED.key in keys or (page and page.trains):
-            view, children, figures = TRAINING.run(
-                answer, asked, before, regions, plots, most_ahead=20
-            )
-        else:
-            view, children, figures = answer(asked, before, regions, plots)
+        view, children, figures = TRAINING.run_if_costly(
+            answer, asked, before, regions, plots, most_ahead=20
+        )
         return view, {name: view[name] for name in Shown.model_fields}, children, figures
 
-    # A slider that has come to rest, or a chosen file, becomes the next request.
+    # Once Dash's slider has stopped changing, its value becomes the next request. So does a file.
     app.clientside_callback(
         ClientsideFunction("atlas", "sliderMoved"), Input({"slider": ALL}, "value")
     )

@@ -8,7 +8,7 @@ import numpy as np
 from cachetools import LRUCache
 from dash import html
 
-from layouts import controls, probes
+from layouts import controls, probes, tuning
 from layouts.fields import Choice, Number, Switch, ladder
 from layouts.figures.layer import Layer
 from layouts.figures.paths import Trail
@@ -89,6 +89,11 @@ def settings(switches: tuple[Switch, ...]) -> list[Any]:
     """All the controls but the sliders, which on a phone stay beside the plots."""
     start = controls.row(html.Span("S", className="pin"), *probes.point_boxes(START))
     return [start, controls.choice(OPTIMISER), *map(controls.switch, switches)]
+
+
+def is_costly(runs: Iterable[Run]) -> bool:
+    """A typed formula is worked through at each of 2,000 steps, so a long one takes a second."""
+    return tuning.typed_length(objective for objective, _ in runs) > 80
 
 
 def trails(runs: Iterable[Run]) -> list[Trail]:

@@ -9,6 +9,7 @@ import signal
 import threading
 from collections.abc import Callable
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+from contextvars import ContextVar
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -16,6 +17,19 @@ T = TypeVar("T")
 
 class BusyError(Exception):
     """There is no room for this work now. The browser will ask again."""
+
+
+class CostlyError(Exception):
+    """Work that began as a quick answer has to start again in a lane."""
+
+
+_quick: ContextVar[bool] = ContextVar("quick", default=False)
+
+
+def costly() -> None:
+    """Call before work that may take long."""
+    if _quick.get():
+        raise CostlyError
 
 
 class Lane:
@@ -49,6 +63,17 @@ class Lane:
         finally:
             with self._lock:
                 self._queued -= 1
+
+    def run_if_costly(self, work: Callable[..., T], *args: Any, most_ahead: int) -> T:
+        """Do `work` in this thread, or in the lane if it turns out to call `costly`."""
+        token = _quick.set(True)
+        try:
+            return work(*args)
+        except CostlyError:
+            pass
+        finally:
+            _quick.reset(token)
+        return self.run(work, *args, most_ahead=most_ahead)
 
 
 SWEEPS, TRAINING = Lane(niceness=8), Lane(niceness=10)

@@ -18,6 +18,7 @@ from objectives import GROUPS, Objective
 from objectives.formula.objective import Formula
 
 DIAGRAM = "diagram"
+MOST_TYPED = 600
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,16 @@ class Lineup:
     def take(self, link: Link) -> list["Panel"]:
         keys = link.take(self)
         presets = self.presets if keys == self.default else {}
-        return [
+        panels = [
             Panel(i, None if key == DIAGRAM else tuning.take_tuned(link, key, f"{i}.", presets))
             for i, key in enumerate(keys, 1)
         ]
+        if tuning.typed_length(p.objective for p in panels if p.objective) > MOST_TYPED:
+            raise RefusalError(
+                f"The panels' formulas go past the limit of {MOST_TYPED} characters in all. "
+                "Shorten one, or remove its panel."
+            )
+        return panels
 
     @property
     def actions(self) -> dict[str, Action]:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from layouts import presentation, upload
+from layouts.lanes import costly
 from layouts.link import Link, RefusalError, open_link
 from layouts.messages import Edit
 from layouts.scene import Page, Scene
@@ -16,7 +17,11 @@ class Moment:
     link: Link
 
     def __post_init__(self) -> None:
+        if self.page.trains:
+            costly()
         self.scene: Scene = self.page.scene(self.link)
+        if self.scene.costly:
+            costly()
         presentation.take(self.link)
 
     @property
@@ -63,7 +68,7 @@ def opened(path: str, query: str, table: Table | None = None) -> Moment:
     try:
         moment = Moment(page or PAGES[""], link)
     except RefusalError as refusal:
-        moment = opened(path, query)
+        moment = opened(path, query if table else "")
         moment.link.notices[:] = [str(refusal)]
         return moment
     link.report_unused()

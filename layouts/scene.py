@@ -98,6 +98,7 @@ class Scene:
     runs: the descents that it shows, which a sweep works out for all its stops at once.
     swept: the only sliders cheap enough to draw ahead, if not all are. The rest act on release.
     next_edit: the key and value that the browser should send next, to carry on a long job.
+    costly: whether drawing it may take long enough to hold up other people's answers.
     """
 
     title: str
@@ -107,6 +108,7 @@ class Scene:
     runs: Sequence[Run] = ()
     swept: Collection[str] | None = None
     next_edit: tuple[str, str] | None = None
+    costly: bool = False
 
     def sweeps(self, key: str) -> bool:
         """Whether a slider with this key is drawn ahead."""

@@ -15,6 +15,7 @@ from layouts import controls, presentation, shell, upload
 from layouts.cache import privately
 from layouts.fields import Number
 from layouts.figures.layer import Figure
+from layouts.lanes import CostlyError, costly
 from layouts.link import Link
 from layouts.messages import Request, Shown
 from layouts.moment import Moment, opened
@@ -34,9 +35,13 @@ def answer(
     request: Request, shown: Shown | None, regions: Sequence[str], plots: Sequence[str]
 ) -> Answer:
     """`respond`, privately if need be, and with a word to the user if drawing fails."""
+    if request.private:
+        costly()
     with privately(request.private):
         try:
             return respond(request, shown, regions, plots)
+        except CostlyError:
+            raise
         except Exception:
             # The browser repeats an edit until it is answered, so even a fault needs an answer.
             # If the view fails without the edits too, it is the request that is at fault.

@@ -1,6 +1,6 @@
 """Choosing an objective and setting its parameters, all derived from the catalog."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -87,6 +87,11 @@ def link_texts(objective: Objective) -> Texts:
         if objective.settings[name] != field.default:
             texts[name] = field.write(objective.settings[name])
     return texts
+
+
+def typed_length(objectives: Iterable[Objective]) -> int:
+    """The characters in all their typed formulas. Working one out takes time in proportion."""
+    return sum(len(o.formula) for o in objectives if isinstance(o, Formula))
 
 
 def draw_again(link: Link, key: str) -> Texts:

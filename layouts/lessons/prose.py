@@ -23,6 +23,11 @@ _MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 _MARKDOWN.use(dollarmath_plugin, renderer=_formula, allow_space=False, allow_labels=False)
 
 
+def quotes_training(markdown: str) -> bool:
+    """Whether any of its numbers comes from a trained network."""
+    return any(MEASURES[name].path for name, _ in QUOTED.findall(markdown))
+
+
 def prose(markdown: str) -> Markup:
     worked = QUOTED.sub(
         lambda quoted: MEASURES[quoted[1]].written(measure(*quoted.groups())), markdown

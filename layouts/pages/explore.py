@@ -110,6 +110,7 @@ def scene(link: Link) -> Scene:
 
     fields = tuple(tuning.parameter_fields(objective).values())
     typed = objective.key == "formula"
+    runs = [(objective, how)] if how else []
     return Scene(
         title=name,
         regions={
@@ -133,7 +134,8 @@ def scene(link: Link) -> Scene:
                 for name, point in points.items()
             },
         },
-        runs=[(objective, how)] if how else [],
+        runs=runs,
+        costly=descent.is_costly(runs),
     )
 
 

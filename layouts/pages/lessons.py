@@ -13,7 +13,7 @@ from markupsafe import Markup
 
 from layouts import controls
 from layouts.fields import Choice, Field, Number, Switch, Text
-from layouts.lessons.prose import prose
+from layouts.lessons.prose import prose, quotes_training
 from layouts.lessons.reader import Lesson, LessonError, page_of, read_lesson
 from layouts.link import Link, address, open_link
 from layouts.scene import EMPTY, Page, Part, Scene, part
@@ -25,7 +25,7 @@ REVEALED = Switch("_revealed", "Show the answer")
 KEYS = ("legend", "classes")
 
 
-def pages(folders: Iterable[Path], others: Mapping[str, Page]) -> list[Page]:
+def read_all(folders: Iterable[Path], others: Mapping[str, Page]) -> tuple[Lesson, ...]:
     """A faulty file is reported and left out. A later file replaces an earlier one of its name."""
     found = {}
     for file in (file for folder in folders for file in sorted(folder.glob("*.[mM][dD]"))):
@@ -34,7 +34,10 @@ def pages(folders: Iterable[Path], others: Mapping[str, Page]) -> list[Page]:
             found[lesson.name] = lesson
         except (LessonError, OSError) as error:
             logging.getLogger("loss-atlas").error("Left out the lesson %s, %s", file, error)
-    lessons = tuple(found.values())
+    return tuple(found.values())
+
+
+def pages(lessons: tuple[Lesson, ...], others: Mapping[str, Page]) -> list[Page]:
     contents = Scene("Lessons", {"page": part(listing, lessons)})
     built = [Page("lessons", "Lessons", lambda link: contents)]
     for lesson, following in zip_longest(lessons, lessons[1:]):
@@ -69,11 +72,14 @@ def scene(lesson: Lesson, following: Lesson | None, source: Page, link: Link) ->
     """The lesson's words around the parts that it borrows from the scene of `source`."""
     texts: dict[str, Part[str]] = {"story": part(prose, lesson.introduction)}
     if not lesson.view:
-        return Scene(lesson.title, {"page": part(article, lesson, following)}, texts=texts)
+        regions: dict[str, Part[Any]] = {"page": part(article, lesson, following)}
+        return Scene(
+            lesson.title, regions, texts=texts, costly=quotes_training(lesson.introduction)
+        )
 
     link.start_from(open_link(lesson.view.partition("?")[2]).given)
     borrowed = source.scene(link)
-    guess = link.take(guess_field(lesson))
+    guess, revealed = link.take(guess_field(lesson)), link.take(REVEALED)
     plots = {name: borrowed.plots[name] for name in lesson.plots if name in borrowed.plots}
     texts |= {f"{name}-title": part(str, plot.title) for name, plot in plots.items()}
     # A numbered panel brings its outcome along.
@@ -85,7 +91,7 @@ def scene(lesson: Lesson, following: Lesson | None, source: Page, link: Link) ->
     texts |= {
         "question": part(prose, f"## Predict\n{lesson.question}"),
         "task": part(prose, f"## Try it\n{lesson.task}"),
-        "answer": part(answer, lesson, int(guess)) if link.take(REVEALED) else EMPTY,
+        "answer": part(answer, lesson, int(guess)) if revealed else EMPTY,
     }
     fields = tuple(
         offered(entry, link.fields)
@@ -97,9 +103,16 @@ def scene(lesson: Lesson, following: Lesson | None, source: Page, link: Link) ->
         "plots": part(views, tuple(plots)),
         "controls": part(chosen_controls, fields),
     }
+    words = [lesson.introduction, lesson.question, lesson.task, lesson.answer if revealed else ""]
     swept = {field.key for field in fields if borrowed.sweeps(field.key)}
     return replace(
-        borrowed, title=lesson.title, regions=regions, plots=plots, texts=texts, swept=swept
+        borrowed,
+        title=lesson.title,
+        regions=regions,
+        plots=plots,
+        texts=texts,
+        swept=swept,
+        costly=borrowed.costly or any(map(quotes_training, words)),
     )
 
 

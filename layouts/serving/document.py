@@ -13,10 +13,11 @@ import plotly
 from dash import Dash
 from dash.fingerprint import build_fingerprint
 
+import objectives
 from layouts.config import CONFIG
 from layouts.lanes import TRAINING, BusyError
-from layouts.moment import page_at
 from layouts.serving.first_sight import first_sight
+from layouts.site import LESSONS
 
 _LAYOUTS = Path(__file__).parent.parent
 # A wheel carries the assets inside `layouts`.
@@ -37,15 +38,11 @@ class Document(Dash):
 
     def interpolate_index(self, *_: Any, **parts: Any) -> str:
         path, query = flask.request.path, flask.request.query_string.decode(errors="replace")
-        page, sight = page_at(path), ""
+        sight = ""
         with suppress(BusyError):  # The live page will come all the same.
-            if page and page.trains:
-                sight = TRAINING.run(first_sight, path, query, _styles(), most_ahead=1)
-            else:
-                sight = first_sight(path, query, _styles())
+            sight = TRAINING.run_if_costly(first_sight, path, query, _styles(), most_ahead=1)
         flask.g.shareable = bool(sight)
-        own = _versioned("_scripts.js", scripts().encode())
-        ours = f'<script src="{CONFIG.prefix}{own}"></script>'
+        ours = f'<script src="{CONFIG.prefix}{_scripts_address()}"></script>'
         early = "".join(f'<script src="{CONFIG.prefix}{url}" async></script>' for url in _EARLY)
         parts |= {
             "favicon": f'<link rel="icon" href="{CONFIG.prefix}{_asset("favicon.ico")}">',
@@ -60,6 +57,14 @@ class Document(Dash):
 def scripts() -> str:
     """The small scripts as one, since a browser asks for only six things at a time."""
     return _joined("*.js")
+
+
+@cache
+def _scripts_address() -> str:
+    """Sweeps are cached under this version too, so it covers all that goes into drawing them."""
+    packages = [_LAYOUTS, Path(objectives.__file__).parent]
+    sources = b"".join(file.read_bytes() for p in packages for file in sorted(p.rglob("*.py")))
+    return _versioned("_scripts.js", sources + (scripts() + repr(LESSONS)).encode())
 
 
 @cache

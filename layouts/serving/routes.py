@@ -49,12 +49,14 @@ def add_routes(app: Dash) -> None:
     def send_scripts() -> flask.Response:
         return flask.Response(scripts(), mimetype="text/javascript")
 
-    @server.post("/_sweep")
+    @server.route("/_sweep", methods=["GET", "POST"])
     def send_sweep() -> flask.Response:
-        request = SweepRequest.model_validate_json(flask.request.get_data())
+        """A browser keeps the answer to a GET. A table, or a long request, comes by POST."""
+        asked = flask.request.args.get("of") or flask.request.get_data()
+        request = SweepRequest.model_validate_json(asked)
         # A sweep of a run goes where that run is cached, but gives way to the views there.
         lane, most_ahead = (TRAINING, 0) if PAGES[request.page].trains else (SWEEPS, 3)
-        if "urgent" in flask.request.args:  # A hand is on its slider.
+        if flask.request.headers.get("Urgent") == "true":  # A hand is on its slider.
             most_ahead += 8
         try:
             answer = lane.run(_sweep_json, request, most_ahead=most_ahead)

@@ -77,7 +77,7 @@ def test_a_failed_request_is_reported_and_repeated(atlas, when):
 
 
 def test_a_slider_still_works_when_its_frames_fail_to_arrive(atlas):
-    atlas.page.route("**/_sweep", lambda route: route.fulfill(status=502))
+    atlas.page.route("**/_sweep*", lambda route: route.fulfill(status=502))
     atlas.open("?objective=nce")
     atlas.step("n", "ArrowRight")
     assert_shows(atlas, "nce", n=3)
@@ -162,3 +162,16 @@ def test_killed_lanes_and_a_killed_worker_lose_nothing_and_leave_no_orphan(atlas
         family = master.children(recursive=True)
     assert survivors(family) == []
     atlas.forgive(FAILED_REQUEST)
+
+
+def test_a_second_visit_takes_its_sweeps_from_the_browsers_cache(atlas):
+    def bytes_moved():
+        with atlas.page.expect_event("requestfinished", lambda request: "_sweep" in request.url):
+            atlas.open("?objective=an&seed=314")
+        atlas.page.wait_for_function("() => sweeps.held.sigma.usable")
+        sizes = """() => performance.getEntriesByType("resource")
+            .filter((entry) => entry.name.includes("_sweep")).map((entry) => entry.transferSize)"""
+        return sum(atlas.page.evaluate(sizes))
+
+    assert bytes_moved() > 10_000
+    assert bytes_moved() == 0

@@ -18,7 +18,7 @@ TOOLS = {path: page for path, page in PAGES.items() if "lessons" not in path}
 
 def read(folder, text, encoding="utf-8"):
     (folder / "20 My Lesson.md").write_bytes(text.encode(encoding))
-    return lessons.pages([folder], TOOLS)[1:]
+    return lessons.pages(lessons.read_all([folder], TOOLS), TOOLS)[1:]
 
 
 def test_every_lesson_that_ships_is_sound():

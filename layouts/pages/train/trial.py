@@ -7,7 +7,7 @@ from typing import Any
 
 from dash import html
 
-from layouts import controls, descent, upload
+from layouts import controls, descent, tuning, upload
 from layouts.cache import remembered
 from layouts.fields import Choice, Number, Switch, ladder
 from layouts.link import Link, RefusalError, Texts
@@ -75,11 +75,11 @@ def take_experiment(link: Link, objectives: tuple[Objective, ...]) -> Experiment
 
 def _seconds_per_epoch(experiment: Experiment) -> float:
     """An estimate from the sizes alone, so that a link gives the same run on any machine."""
-    data, recipe = experiment.data, experiment.recipe
+    data, recipe, objectives = experiment.data, experiment.recipe, experiment.objectives
     sizes = (data.inputs, *recipe.hidden, data.classes)
     weights = sum((n + 1) * m for n, m in pairwise(sizes))
-    per_step = 25 + sum(10 + 4 * len(getattr(o, "formula", "")) for o in experiment.objectives)
-    per_row = len(experiment.objectives) * (0.0004 * weights + 0.008 * sum(sizes))
+    per_step = 25 + 10 * len(objectives) + 4 * tuning.typed_length(objectives)
+    per_row = len(objectives) * (0.0004 * weights + 0.008 * sum(sizes))
     return 1e-6 * data.size * (per_step / recipe.batch + per_row)
 
 
