@@ -21,7 +21,8 @@ GREEK = {
 
 _FUNCTIONS = list(OPERATIONS)[list(OPERATIONS).index("abs") :]
 _SYNONYMS = {"log": "ln", "√": "sqrt", "maximum": "max", "minimum": "min", "pow": "power"}
-_CALLABLE = sorted([*_FUNCTIONS, *_SYNONYMS, "power", "square", "log1p"], key=len, reverse=True)
+_SHORTHANDS = ["square", "log1p", "relu", "softplus"]
+_CALLABLE = sorted([*_FUNCTIONS, *_SYNONYMS, *_SHORTHANDS, "power"], key=len, reverse=True)
 
 # A product needs no sign, except before a number: "2y" is clear and "y2" is not. A function's
 # name may run on into one variable, as in "lnp", but into no other letters.
@@ -32,8 +33,9 @@ _GRAMMAR = rf"""
         | product raised{{group}} -> multiply
 ?signed: raised{{group}} | raised{{number}} | "-" signed -> negate | "+" signed
 ?raised{{base}}: base | base ("^" | "**") signed -> power | base RAISED -> superscript
-?group: simple | "(" sum ")" | FUNCTION "(" sum ("," sum)* ")" -> call
-      | FUNCTION raised{{simple}} -> call
+?group: simple | "(" sum ")" | applied
+?applied: FUNCTION "(" sum ("," sum)* ")" -> call | FUNCTION raised{{simple}} -> call
+        | FUNCTION applied -> call
 ?simple: NAME -> name | "⟨" sum "⟩" -> abs
 number: NUMBER
 FUNCTION.2: /((np|numpy|math|torch)\.)?({"|".join(_CALLABLE)})(?=[ytp]?(?![a-z]))|√/
@@ -81,7 +83,7 @@ def _tidied(text: str) -> str:
     decimal comma unless it can part two arguments.
     """
     text = "".join(c.lower()[0] for c in text).translate(_LOOKALIKES)
-    text = re.sub(r"^ *(e|l|loss) *=", lambda name: " " * len(name[0]), text)
+    text = re.sub(r"^ *(e|l|f|loss) *(\([ytp, ]+\))? *=", lambda name: " " * len(name[0]), text)
     tidy = ""
     opened: list[str] = []
     for at, c in enumerate(text):
@@ -124,6 +126,8 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def name(self, token: Token) -> Node:
         name = str(token).rpartition(".")[2]
         name = {symbol: word for word, symbol in GREEK.items()}.get(name, name)
+        if name in ("sum", "mean"):
+            raise self._error(token, f"needs no “{name}”, since the outputs are summed for you,")
         if name not in GREEK and not re.fullmatch("[a-z]", name):
             known = ", ".join(_FUNCTIONS)
             raise self._error(
@@ -145,6 +149,10 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
             return self._call("power", *arguments, 2.0)
         if name == "log1p":
             return self._call("ln", self._call("add", 1.0, *arguments))
+        if name == "relu":
+            return self._call("max", 0.0, *arguments)
+        if name == "softplus":
+            return self._call("ln", self._call("add", 1.0, self._call("exp", *arguments)))
         return self._call(name, *arguments)
 
     def _call(self, operation: str, *arguments: Node) -> Node:
