@@ -1,5 +1,6 @@
 """Read the user's own CSV, TSV or xlsx table, and choose from it what to learn."""
 
+from objectives.tables.categories import as_numbers
 from objectives.tables.classes import Labelled, labelled
 from objectives.tables.limits import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, TableError
 from objectives.tables.pairs import Paired, paired
@@ -13,6 +14,7 @@ __all__ = [
     "Paired",
     "Table",
     "TableError",
+    "as_numbers",
     "labelled",
     "paired",
     "read_table",

@@ -9,6 +9,8 @@ from objectives.base import Array
 from objectives.tables.columns import Column
 from objectives.tables.spelling import MISSING
 
+_MOST_SPELLINGS = 20
+
 
 def categories(column: Column) -> tuple[Array, list[str]]:
     """Each row's category, or -1 where it is missing, and the categories' names in order."""
@@ -23,6 +25,14 @@ def categories(column: Column) -> tuple[Array, list[str]]:
     order = {key: code for code, key in enumerate(sorted(names.keys() - MISSING))}
     codes = np.array([order.get(keys[cell], -1) for cell in column.cells])
     return codes, [names[key] for key in order]
+
+
+def as_numbers(column: Column) -> Array | None:
+    """A column's numbers. Text with two values, as in yes and no, is 0 and 1 in sorted order."""
+    if column.values is not None or len(set(column.cells)) > _MOST_SPELLINGS:
+        return column.values
+    codes, names = categories(column)
+    return np.where(codes < 0, np.nan, codes) if len(names) == 2 else None
 
 
 def _key(cell: str) -> str:

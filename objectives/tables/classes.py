@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from objectives.base import Array, Indices
-from objectives.tables.categories import categories
+from objectives.tables.categories import as_numbers, categories
 from objectives.tables.columns import Column
 from objectives.tables.limits import MOST_CLASSES, TableError
 from objectives.tables.table import Table
@@ -26,10 +26,12 @@ def labelled(table: Table, label: int, features: Sequence[int]) -> Labelled:
     """The complete rows of the chosen columns. The label is never one of its own features."""
     target = table.column(label)
     chosen = [table.column(i) for i in dict.fromkeys(features) if i != label]
-    numeric = [column for column in chosen if column.values is not None]
+    numbers = {column: found for column in chosen if (found := as_numbers(column)) is not None}
+    # One such column would cost most of the rows.
+    numeric = [column for column in numbers if not column.mostly_empty] or list(numbers)
     if not numeric:
         raise TableError("None of the features holds numbers; choose a column that does.")
-    x = np.column_stack([column.values for column in numeric if column.values is not None])
+    x = np.column_stack([numbers[column] for column in numeric])
     codes, names = categories(target)
     complete = (codes >= 0) & ~np.isnan(x).any(axis=1)
     if not complete.any():
@@ -57,8 +59,10 @@ def labelled(table: Table, label: int, features: Sequence[int]) -> Labelled:
         feature_names=tuple(c.name for c, kept in zip(numeric, varies, strict=True) if kept),
         notes=(
             *left_out(table.rows - len(x), "row", " with a missing value"),
-            *left_out_by_name([c.name for c in chosen if c.values is None], "text column"),
+            *left_out_by_name([c.name for c in chosen if c not in numbers], "text column"),
+            *left_out_by_name([c.name for c in numbers if c not in numeric], "mostly empty column"),
             *left_out_by_name(constant, "constant column"),
+            *(f"Read {quoted(c.name)} as 0 and 1." for c in numeric if c.values is None),
         ),
     )
 

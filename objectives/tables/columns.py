@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 import numpy as np
@@ -11,6 +12,7 @@ from objectives.base import Array
 from objectives.tables.limits import MOST_CLASSES, TableError
 from objectives.tables.spelling import (
     MISFIT,
+    MISSING,
     MISSING_NUMBER,
     UNITS,
     bare,
@@ -29,6 +31,12 @@ class Column:
     cells: Sequence[str]
     values: Array | None  # None for text; nan where a number is missing.
 
+    @cached_property
+    def mostly_empty(self) -> bool:
+        if self.values is not None:
+            return bool(np.isnan(self.values).mean() > 0.5)
+        return 2 * sum(cell.casefold() in MISSING for cell in self.cells) > len(self.cells)
+
 
 def read_columns(
     named: Sequence[tuple[str, Sequence[str]]], lines: Sequence[int], delimiter: str | None
@@ -41,8 +49,10 @@ def read_columns(
         values = next(iter(reading.values()), None)
         if len(reading) == 2 and not np.array_equal(reading["."], reading[","], equal_nan=True):
             has_commas = any("," in cell for cell in cells)
+            if has_commas and any("$" in cell or "£" in cell for cell in cells):
+                values = reading["."]
             # A workbook's true numbers say nothing about those that were typed as text.
-            if len(proven) == 1 and delimiter:
+            elif len(proven) == 1 and delimiter:
                 values = reading[min(proven)]
             elif not has_commas and delimiter != ";" and "," not in proven:
                 values = reading["."]

@@ -49,6 +49,9 @@ def find_table(grid: Grid) -> Layout:
     if titles and not header and titles[-1].filled > 1 and len(titles[-1].cells) < width:
         raise _uneven(first, titles[-1])  # That was the header, and the rows are cut too often.
     body = [row for row in rows[1:] if row.cells != header] if header else rows
+    repeated = len(rows) - len(body) - bool(header)
+    units = bool(header) and len(body) > 2 and _holds_units(body[0], body[1:SAMPLE])
+    body = body[units:]
     if len(body) > MOST_ROWS:
         raise TableError(TOO_LARGE)
     if not body:
@@ -57,7 +60,8 @@ def find_table(grid: Grid) -> Layout:
     notes = [
         *left_out(len(titles), "title line"),
         *left_out(len(footers), "line", " below the table"),
-        *left_out(len(rows) - len(body) - bool(header), "repeated header"),
+        *left_out(repeated, "repeated header"),
+        *left_out(units, "row", " of units under the header"),
         *left_out(empty, "empty row"),
     ]
     if header and any(map(is_number, header)):
@@ -79,6 +83,13 @@ def _is_summary(row: Row, above: Row) -> bool:
     """A last row that starts with a word such as "Total"."""
     word = next(filter(None, row.cells))
     return bool(SUMMARY.fullmatch(word)) and word not in above.cells
+
+
+def _holds_units(row: Row, below: list[Row]) -> bool:
+    """Whether a row has no number, and has words above most columns of numbers."""
+    columns = zip(row.cells, *(other.cells for other in below), strict=False)
+    tops = [top for top, *cells in columns if 2 * sum(map(is_number, cells)) > len(cells)]
+    return not any(map(is_number, row.cells)) and 0 < len(tops) <= 2 * sum(map(is_word, tops))
 
 
 def _aligned(first: Row, body: list[Row], width: int) -> Row:

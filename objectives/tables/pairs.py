@@ -10,6 +10,8 @@ from objectives.tables.limits import TableError
 from objectives.tables.table import Table
 from objectives.tables.wording import left_out, quoted
 
+NO_YES = {("no", "yes"), ("n", "y"), ("false", "true"), ("fail", "pass"), ("negative", "positive")}
+
 
 @dataclass(frozen=True, eq=False)
 class Paired:
@@ -22,6 +24,8 @@ class Paired:
 def paired(table: Table, x: int, y: int) -> Paired:
     """The complete rows of two columns. A y with just two values becomes 0 or 1."""
     across, up = table.column(x), table.column(y)
+    if x == y:
+        raise TableError(f"Column {quoted(up.name)} is both x and y; choose two columns.")
     if across.values is None:
         raise TableError(f"Column {quoted(across.name)} holds text; choose numbers for x.")
     codes, names = categories(up)
@@ -36,12 +40,13 @@ def paired(table: Table, x: int, y: int) -> Paired:
     found, counts = np.unique(codes, return_counts=True)
     if len(found) == 2:
         zero, one = found
-        if counts[0] < counts[1] and (names[zero], names[one]) != ("0", "1"):
+        ordered = up.values is not None or (names[zero].casefold(), names[one].casefold()) in NO_YES
+        if counts[0] < counts[1] and not ordered:
             zero, one = one, zero
         return Paired(inputs, (codes == one).astype(np.float64), (names[zero], names[one]), notes)
     if up.values is None:
         raise TableError(
-            f"Column {quoted(up.name)} holds text that is not two classes; "
-            "choose numbers for y, or use Train."
+            f"Column {quoted(up.name)} holds text or dates, and not just two classes. A fit "
+            "needs numbers for x and for y; for more classes, use Train."
         )
     return Paired(inputs, up.values[complete], (), notes)

@@ -35,6 +35,11 @@ class Table:
         return tuple(column.values is not None for column in self.columns)
 
     @property
+    def likely_targets(self) -> list[int]:
+        """The columns' positions from last to first, but with the mostly empty ones at the end."""
+        return sorted(range(len(self.columns)), key=lambda i: (self.columns[i].mostly_empty, -i))
+
+    @property
     def preview(self) -> tuple[tuple[str, ...], ...]:
         """The first five rows, as the file spells them."""
         return tuple(zip(*(column.cells[:5] for column in self.columns), strict=True))

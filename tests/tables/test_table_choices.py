@@ -57,8 +57,9 @@ def test_features_that_cannot_help_are_left_out():
     ("cells", "names", "y"),
     [
         ([1, 1, 0], ("0", "1"), [1, 1, 0]),
-        ([7, 7, 2], ("7", "2"), [0, 0, 1]),
-        (["pass", "Fail", "PASS"], ("pass", "Fail"), [0, 1, 0]),
+        ([7, 7, 2], ("2", "7"), [1, 1, 0]),
+        (["oak", "oak", "elm"], ("oak", "elm"), [0, 0, 1]),
+        (["pass", "Fail", "PASS"], ("Fail", "pass"), [1, 0, 1]),
         ([3, "NA", 1, 2], (), [3, 1, 2]),
     ],
 )
@@ -68,7 +69,9 @@ def test_a_y_with_two_values_is_zero_or_one(cells, names, y):
     assert points.x.tolist() == [i + 0.5 for i, cell in enumerate(cells) if cell != "NA"]
 
 
-@pytest.mark.parametrize(("x", "y", "message"), [(0, 1, "not two classes"), (1, 0, "for x")])
+@pytest.mark.parametrize(
+    ("x", "y", "message"), [(0, 1, "not just two classes"), (1, 0, "for x"), (0, 0, "both x and y")]
+)
 def test_text_cannot_be_fitted(x, y, message):
     with pytest.raises(TableError, match=message):
         paired(with_labels("abc"), x, y)

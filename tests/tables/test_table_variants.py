@@ -21,6 +21,7 @@ LAYOUTS = {
     "margin": ([["", *row] for row in ROWS], "Left out 1 empty column."),
     "footer": ([*ROWS, ["Source: a survey"]], "Left out 1 line below the table."),
     "total": ([*ROWS, ["Total", 14, 18350, ""]], "Left out 1 line below the table."),
+    "units": ([HEADER, ["cm", "cm", "g", ""], *BODY], "Left out 1 row of units under the header."),
     "header twice": ([*ROWS[:3], HEADER, *ROWS[3:]], "Left out 1 repeated header."),
     "unnamed index": (indexed("", [7, 2, 9, 4, 0]), "Left out 1 index column: “(no name)”."),
     "id": (indexed("bird_id", "abcde"), "Left out 1 index column: “bird_id”."),
@@ -92,6 +93,11 @@ def test_spaces_beside_another_separator_or_inside_a_cell_do_not(delimiter):
 @pytest.mark.parametrize("encoding", ENCODINGS)
 def test_names_survive_the_encoding(encoding):
     assert read_table(as_csv(ROWS, encoding=encoding)).names == tuple(HEADER)
+
+
+def test_a_comma_in_dollars_parts_thousands():
+    table = read_table(b'area,price\n148,"$452,615"\n177,"$546,570"\n197,"$604,098"')
+    assert paired(table, 0, 1).y.tolist() == [452_615, 546_570, 604_098]
 
 
 def test_the_only_accent_may_be_the_last_byte():

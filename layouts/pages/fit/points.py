@@ -11,8 +11,9 @@ from layouts.cache import remembered
 from layouts.fields import Choice, Number, read_number
 from layouts.figures.layer import Extent
 from layouts.link import Link, RefusalError, Texts
+from layouts.text import number
 from objectives.base import Array, Indices
-from objectives.tables import Paired, Table, TableError, paired
+from objectives.tables import Paired, Table, TableError, as_numbers, paired
 from objectives.training import fitting
 
 SETS = {"wave": "Wave", "binary": "Zeros and ones"}
@@ -44,7 +45,7 @@ class NumberList:
         return values
 
     def write(self, value: tuple[float, ...]) -> str:
-        return ":".join(repr(float(number)).removesuffix(".0") for number in value)
+        return ":".join(repr(float(item)).removesuffix(".0") for item in value)
 
 
 @dataclass(frozen=True)
@@ -147,6 +148,10 @@ class Points:
     def clicked(self, x: float, y: float) -> Texts:
         """The settings with the point under the click removed, or else one added there."""
         added, removed = self.source.click_fields
+        left, right = self.source.extent.x
+        if not left <= x <= right:
+            low, high = (number(end(self.source.xy[:, 0]), 6) for end in (np.min, np.max))
+            raise RefusalError(f"A point's x must lie among the data's, from {low} to {high}.")
         gaps = self.source.extent.fractions(self.shown) - self.source.extent.fractions([x, y])
         distances = np.hypot(*(gaps * (1, 0.6)).T)
         nearest = int(distances.argmin())
@@ -164,8 +169,7 @@ def take_points(link: Link) -> Points:
     """The points that the link asks for. Clicks that leave fewer than two are ignored."""
     name, seed = upload.take_data(link, "wave", SETS), int(link.take(network.SEED))
     if link.table and name == upload.KEY:
-        x, y = (int(link.take(field)) for field in column_fields(link.table))
-        source = _read(link.table, x, y)
+        source = _read(link.table, *_take_columns(link, link.table))
     elif name == "binary":
         source = Source(name, seed=seed)
     else:
@@ -174,12 +178,37 @@ def take_points(link: Link) -> Points:
     return points if len(points.xy) >= 2 else Points(source)
 
 
-def column_fields(table: Table) -> tuple[Choice, Choice]:
-    first = table.numeric.index(True) if any(table.numeric) else 0
+def column_fields(table: Table, x: int = -1) -> tuple[Choice, Choice]:
+    """The target's default depends on the input column `x`."""
     return (
-        upload.column_field("_x", "Input column", table, first),
-        upload.column_field("_y", "Target column", table, len(table.names) - 1),
+        upload.column_field("_x", "Input column", table, _default_input(table)),
+        upload.column_field("_y", "Target column", table, _default_target(table, x)),
     )
+
+
+def _take_columns(link: Link, table: Table) -> tuple[int, int]:
+    """Choosing one column for both moves the other choice aside, so that two can be swapped."""
+    x = int(link.take(column_fields(table)[0]))
+    y = int(link.take(column_fields(table, x)[1]))
+    if x == y and "_y" in link.fresh:
+        x = _default_input(table, besides=y)
+    elif x == y:
+        y = _default_target(table, x)
+    for field, position in zip(column_fields(table, x), (x, y), strict=True):
+        link.keep(field, str(position))
+    return x, y
+
+
+def _default_input(table: Table, besides: int = -1) -> int:
+    """The first column of numbers."""
+    numeric = [i for i, numbers in enumerate(table.numeric) if numbers and i != besides]
+    return min(numeric, key=lambda i: table.columns[i].mostly_empty, default=besides)
+
+
+def _default_target(table: Table, x: int) -> int:
+    """The last column that holds numbers or two classes, if any but `x` does."""
+    others = [y for y in table.likely_targets if y != x]
+    return next((y for y in others if as_numbers(table.columns[y]) is not None), others[0])
 
 
 @remembered(1)

@@ -13,7 +13,7 @@ from layouts.fields import Choice, Number, Switch, ladder
 from layouts.link import Link, RefusalError, Texts
 from layouts.network import HIDDEN, LAYERS, SEED, take_hidden
 from objectives import Objective
-from objectives.tables import Table, TableError
+from objectives.tables import Table, TableError, as_numbers
 from objectives.training import Recipe
 from objectives.training.experiment import Experiment, FromTable, MadeUp
 
@@ -88,11 +88,11 @@ def label_field(table: Table) -> Choice:
 
 
 def feature_fields(table: Table, label: int) -> dict[int, Switch]:
-    """A switch for each column of numbers but the label, by its position."""
+    """A switch for each usable column but the label, by its position."""
     return {
         i: Switch(f"_use{i}", name, default=True)
         for i, name in enumerate(table.names)
-        if table.numeric[i] and i != label
+        if i != label and as_numbers(table.columns[i]) is not None
     }
 
 
@@ -116,7 +116,7 @@ def _chosen(table: Table, label: int, unused: tuple[int, ...]) -> FromTable:
 def _default_label(table: Table) -> int:
     """The last column, or failing that the last that holds classes."""
     errors = []
-    for label in reversed(range(len(table.names))):
+    for label in table.likely_targets:
         try:
             return _chosen(table, label, ()).label
         except TableError as error:
