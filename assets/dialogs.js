@@ -17,6 +17,7 @@ const sharing = {
     });
     byId("share-hide").replaceChildren(...boxes);
     byId("share-local").hidden = !/^(localhost|127\.|0\.0\.0\.0|\[::1\])/.test(location.hostname);
+    byId("share-table").hidden = values.data !== "table";
     this.update();
   },
 
@@ -65,7 +66,8 @@ const exporting = {
     const filename = byId("export-plot").selectedOptions[0].text.replace(/[^\p{L}\p{N}]+/gu, "-");
     if (format !== "csv") {
       return this.ask("figure", (figure) => {
-        const { width, height } = figure.layout;
+        const { width, height, scene } = figure.layout;
+        if (scene) scene.camera = surfaces()[0]?._fullLayout.scene.camera ?? scene.camera;
         return Plotly.downloadImage(figure, { format, filename, width, height, scale: format === "png" ? 3 : 1 });
       });
     }

@@ -23,6 +23,7 @@ const session = {
     const path = location.pathname.slice(this.root.length);
     const data = { path, query: location.search, edits: this.edits.slice(0, 200), retry: this.retries };
     data.table = upload.needed(this.view, this.edits);
+    if (!this.view && upload.content) data.choices = upload.choices[path];
     dash_clientside.set_props("request", { data });
   },
 

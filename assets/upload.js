@@ -2,6 +2,8 @@
 
 const upload = {
   content: stored("sessionStorage", "table") || null,
+  // For each page, the settings for the table that stay out of the link.
+  choices: JSON.parse(stored("sessionStorage", "choices") || "{}"),
 
   offer(dataUrls) {
     const [{ id }] = dash_clientside.callback_context.inputs_list[0];
@@ -18,9 +20,15 @@ const upload = {
     const accepted = edits.find((edit) => edit.number === view.table_edit);
     if (accepted) {
       this.content = accepted.value;
+      this.choices = {};
       // The tab keeps it for the other page. If it is too large for that, no older one may stay.
       stored("sessionStorage", "table", "");
       stored("sessionStorage", "table", this.content);
+    }
+    if (view.values.data === "table") {
+      const own = Object.entries(view.remembered).filter(([key]) => key.startsWith("_"));
+      this.choices[view.page] = Object.fromEntries(own);
+      stored("sessionStorage", "choices", JSON.stringify(this.choices));
     }
     document.body.classList.toggle("has-table", Boolean(this.content));
   },

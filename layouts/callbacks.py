@@ -25,7 +25,7 @@ def register(app: Dash) -> None:
         before = None if shown is None else Shown.model_validate(shown)
         regions = [output["id"]["region"] for output in ctx.outputs_list[2]]
         plots = [output["id"]["plot"] for output in ctx.outputs_list[3]]
-        flask.g.shareable = not (before or asked.edits or asked.table)
+        flask.g.shareable = not (before or asked.edits or asked.private)
         view, children, figures = TRAINING.run_if_costly(
             answer, asked, before, regions, plots, most_ahead=20
         )

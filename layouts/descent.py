@@ -1,6 +1,7 @@
 """The controls and read-outs of a descent, for any page that shows one."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 from threading import Lock
 from typing import Any
 
@@ -53,8 +54,11 @@ _LOCK = Lock()
 
 def take_descent(link: Link, sample_class: int = 1) -> tuple[Descent, int]:
     """How to descend, and the step to show."""
+    # Either class starts at its own wrong extreme.
+    usual = USUAL.start if sample_class == 1 else USUAL.start[::-1]
+    first, second = (replace(field, default=y) for field, y in zip(START, usual, strict=True))
     how = Descent(
-        start=probes.take_point(link, START),
+        start=probes.take_point(link, (first, second)),
         rate=link.take(RATE),
         optimiser=link.take(OPTIMISER),
         equalised=link.take(EQUALISED),

@@ -47,10 +47,10 @@ def figure(
     """
     address, _, query = link.partition("?")
     path = max((path for path in PAGES if address.rstrip("/").endswith(path)), key=len)
-    moment = opened(path, query, read_table(Path(table).read_bytes()) if table else None)
+    moment = opened(path, query, read_table(Path(table).read_bytes()) if table else None, settings)
     if moment.link.notices:
         raise ValueError(" ".join(moment.link.notices))
-    scene = moment.page.scene(Link({**moment.link.chosen, **settings}, table=moment.link.table))
+    scene = moment.scene
     if plot not in scene.plots:
         raise ValueError(f"this view has no plot {plot!r}; it has: {', '.join(scene.plots)}")
     return go.Figure(for_slides(scene.plots[plot]))
@@ -64,6 +64,7 @@ def for_slides(plot: Plot) -> Figure:
     data = [
         trace | {"showlegend": "name" in trace and trace["name"] not in unlisted}
         for trace in drawn["data"]
+        if "name" in trace or "meta" not in trace  # The rest are handles, there only to be dragged.
     ]
     legend = any(trace["showlegend"] for trace in data)
     margin = {
@@ -73,6 +74,9 @@ def for_slides(plot: Plot) -> Figure:
         "b": bottom + 10,
     }
     width = _WIDTH - left - right
+    if "scene" in drawn["layout"]:  # A surface's axes lie inside its area.
+        width, margin = _WIDTH + 100, {"l": 0, "r": 0, "t": _TITLE, "b": 0}
+        shape = 0.85
     title = {
         "text": escape(plot.title, quote=False),
         "x": 0.02,

@@ -14,6 +14,7 @@ from objectives.tables import Table
 Texts = Mapping[str, str]
 
 _GREEK = {symbol: name for name, symbol in GREEK.items()}
+_AMERICAN = {"optimizer": "optimiser", "equalized": "equalised"}
 _PUNCTUATION = re.compile(r"(%22|%27|%3E|%20|%E2%80%9D|[.,;:!?)\]>\"'\s])$")
 _TRACKING = re.compile(r"utm_.*|.*clid|mc_.id|igshid|ref|si|_.*")
 
@@ -89,7 +90,9 @@ class Link:
         """Call once the page has taken all it wants."""
         if unused := [key for key in self.fresh if key not in self.fields]:
             names = ", ".join(map(_quote, unused[:5])) + (" and more" if unused[5:] else "")
-            self.notices.append(f"Ignored {names}: this view has no such setting.")
+            meant = [key for key in self.fields if key.partition(".")[2] in unused]
+            hint = f" A panel's has its number, as in {_quote(meant[0])}." if meant else ""
+            self.notices.append(f"Ignored {names}: this view has no such setting.{hint}")
 
 
 def open_link(query: str) -> Link:
@@ -102,7 +105,7 @@ def open_link(query: str) -> Link:
     clashes: dict[str, str] = {}
     for typed, text in parse_qsl(query, keep_blank_values=True):
         key = typed.strip().casefold()
-        key = "".join(_GREEK.get(letter, letter) for letter in key)
+        key = "".join(_GREEK.get(letter, letter) for letter in _AMERICAN.get(key, key))
         if key and not _TRACKING.fullmatch(key):
             if given.get(key, text) != text:
                 clashes[key] = f"The link sets {_quote(key)} more than once. Using {_quote(text)}."

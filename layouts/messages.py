@@ -27,11 +27,13 @@ class Request(BaseModel):
     query: Annotated[str, Field(max_length=10_000)]
     edits: Annotated[list[Edit], Field(max_length=200)]
     table: str | None = None
+    # What was chosen for that table on an earlier visit to this page, and is in no link.
+    choices: Settings = {}
 
     @property
     def private(self) -> bool:
         """Whether it carries someone's table."""
-        return bool(self.table) or any(edit.key == "table" for edit in self.edits)
+        return bool(self.table or self.choices) or any(edit.key == "table" for edit in self.edits)
 
 
 class Shown(BaseModel):

@@ -1,5 +1,6 @@
 """A page with one set of settings, and how edits lead from one such moment to the next."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 from layouts import presentation, upload
@@ -42,7 +43,8 @@ class Moment:
             elif len(edit.value) > 4000:
                 raise RefusalError("That is longer than the limit of 4,000 characters.")
             elif edit.key == "reset":
-                before = {key: text for key, text in before.items() if key in presentation.KEYS}
+                kept = presentation.outlasting_reset(self.link)
+                before = {key: text for key, text in before.items() if key in kept}
                 changes = {}
             elif action := self.page.actions.get(edit.key):
                 changes = dict(action(self.link, edit.value))
@@ -50,19 +52,24 @@ class Moment:
                 changes = {edit.key: edit.value}
             return Moment(self.page, Link(before | changes, changes.keys(), before, table))
         except (RefusalError, ValueError) as refusal:
-            kept = Link(self.remembered, previous=self.remembered, table=self.link.table)
-            kept.notices.append(str(refusal)[:500])
-            return Moment(self.page, kept)
+            same = Link(self.remembered, previous=self.remembered, table=self.link.table)
+            same.notices.append(str(refusal)[:500])
+            return Moment(self.page, same)
 
 
 def page_at(path: str) -> Page | None:
     return PAGES.get(path.strip("/").casefold().removeprefix("explore"))
 
 
-def opened(path: str, query: str, table: Table | None = None) -> Moment:
-    """The moment that a link opens, with a notice for whatever in it cannot be used."""
+def opened(
+    path: str, query: str, table: Table | None = None, choices: Mapping[str, str] = {}
+) -> Moment:
+    """The moment that a link opens, with a notice for whatever in it cannot be used.
+
+    `choices` are the settings for the `table` that links leave out.
+    """
     page, link = page_at(path), open_link(query)
-    link.table = table
+    link.table, link.previous, link.given = table, choices, {**choices, **link.given}
     if page is None:
         link.notices.append(f"There is no page called “{path[:40]}”. This is Explore.")
     try:

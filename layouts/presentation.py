@@ -31,13 +31,17 @@ class Keys:
 
 
 HIDE = Keys("hide", "The list of hidden controls")
-KEYS = (PROJECTOR.key, EMBED.key, HIDE.key)
 
 
 def take(link: Link) -> None:
     link.take(PROJECTOR)
     link.take(EMBED)
     link.take(HIDE)
+
+
+def outlasting_reset(link: Link) -> set[str]:
+    """These settings, and those whose controls are hidden, since nobody could set them again."""
+    return {PROJECTOR.key, EMBED.key, HIDE.key, *HIDE.parse(link.texts[HIDE.key])}
 
 
 def body_classes(link: Link) -> list[str]:

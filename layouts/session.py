@@ -45,7 +45,7 @@ def answer(
         except Exception:
             # The browser repeats an edit until it is answered, so even a fault needs an answer.
             # If the view fails without the edits too, it is the request that is at fault.
-            unedited = request.model_copy(update={"query": "", "edits": []})
+            unedited = request.model_copy(update={"query": "", "edits": [], "choices": {}})
             view, children, figures = respond(unedited, shown, regions, plots)
             logging.getLogger("loss-atlas").exception("Could not draw a view")
     view["number"] = max([view["number"], *(edit.number for edit in request.edits)])
@@ -63,7 +63,8 @@ def respond(
     content = next(uploads, request.table)
     table = upload.decoded(content) if content else None
     if shown is None:
-        now, before, number = opened(request.path, request.query, table), NOTHING, 0
+        now = opened(request.path, request.query, table, request.choices)
+        before, number = NOTHING, 0
     elif table is None and shown.remembered.get("data") == upload.KEY:
         raise ValueError("the view on screen is of a table, which must be sent with it")
     else:

@@ -80,7 +80,8 @@ class Frame:
         x, y = self.x.layout(), y_axis.layout() | {"ticklabelstandoff": TICK_GAP - 4}
         for axis in (x, y):
             if self.square:  # Its ticks must follow a zoom.
-                axis |= {"constrain": "domain", "tickmode": "auto", "nticks": len(self.x.ticks)}
+                most = max(4, len(self.x.ticks))
+                axis |= {"constrain": "domain", "tickmode": "auto", "nticks": most}
             else:
                 axis["fixedrange"] = True
         corner = {"xref": "paper", "yref": "paper", "x": 1, "y": 1, "showarrow": False}

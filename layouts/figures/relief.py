@@ -4,15 +4,18 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import shapely
 
 from layouts.figures.bands import Bands
 from layouts.figures.frame import WITH_BAR, Point, plain_layout
 from layouts.figures.layer import Figure, Layer, Trace, packed
 from layouts.figures.levels import Levels
-from layouts.figures.palette import GUIDE, INK, TRAIL
+from layouts.figures.marks import Area
+from layouts.figures.palette import ALARM, INK, TRAIL
 from layouts.figures.surfaces import cost_bands, measure
 from objectives import Objective
-from objectives.analysis.plane import AXIS, target
+from objectives.analysis.plane import AXIS, mesh, target
+from objectives.analysis.ranking import misranked_hits
 from objectives.base import Array
 
 
@@ -25,6 +28,7 @@ class Relief:
     logarithmic: bool = False
     pins: tuple[tuple[str, Point], ...] = ()
     path: Array | None = None
+    shade: bool = False
 
     margin = WITH_BAR
     axis_titles = ("y₁", "y₂")
@@ -43,7 +47,8 @@ class Relief:
         def on_surface(points: Array, **style: object) -> Trace:
             low, high = _ends(levels)
             x, y = np.transpose(points)
-            z = self._heights(points, levels) + (high - low) / 100
+            # A row of NaN only lifts the pen, whatever its height.
+            z = self._heights(np.nan_to_num(points), levels) + (high - low) / 100
             where = {"x": packed(x), "y": packed(y), "z": packed(z)}
             return {"type": "scatter3d", "hoverinfo": "skip", **where, **style}
 
@@ -53,6 +58,15 @@ class Relief:
             on_surface(border, mode="lines", line={"color": INK, "width": 3}),
             on_surface(np.array(points), mode="markers", marker={"color": INK, "size": 4}),
         ]
+        if self.shade:
+            region = misranked_hits(self.objective, self.sample_class).region
+            outline = Area(region.segmentize(0.02), ALARM).outline()
+            grid = mesh(np.linspace(-0.98, 0.98, 41)).reshape(-1, 2)
+            inside = grid[shapely.contains_xy(region, grid)]
+            data += [
+                on_surface(outline, mode="lines", line={"color": ALARM, "width": 4}),
+                on_surface(inside, mode="markers", marker={"color": ALARM, "size": 1.5}),
+            ]
         if self.path is not None:
             data += [
                 on_surface(self.path, mode="lines", line={"color": TRAIL, "width": 7}),
@@ -60,12 +74,19 @@ class Relief:
             ]
         tagged = np.array([*points, -0.25 * t - 0.5, 0.25 * t - 0.5])
         tags = _tags(tagged, self._heights(tagged, levels), [*names, "miss", "hit"])
-        scene = _axes_and_camera(bands, t) | {"annotations": tags}
+        scene = _axes_and_camera(bands, self._eye(levels)) | {"annotations": tags}
         layout = plain_layout() | {"scene": scene, "margin": dict.fromkeys("lrtb", 0)}
         return {"data": data, "layout": layout}
 
     def svg(self, *, with_y_ticks: bool = True) -> str:
         return ""
+
+    def _eye(self, levels: Levels) -> Point:
+        """A place on the low side, from which the slope is in view and not its underside."""
+        t = target(self.sample_class)
+        near, far = self._heights(np.array([t, -t]) / 2, levels)
+        own, rival = (-1.7, -0.9) if near > far else (0.8, -1.75)
+        return (own, rival) if self.sample_class == 1 else (rival, own)
 
     def _heights(self, points: Array, levels: Levels) -> Array:
         t = target(self.sample_class)
@@ -113,11 +134,11 @@ def _tags(points: Array, heights: Array, words: list[str]) -> list[dict[str, Any
     ]
 
 
-def _axes_and_camera(bands: Bands, t: Array) -> dict[str, Any]:
+def _axes_and_camera(bands: Bands, eye: Point) -> dict[str, Any]:
     levels, ticks = bands.levels, bands.levels.ticks()
     axis = {
         "showbackground": False,
-        "gridcolor": GUIDE,
+        "gridcolor": "#aab2bd",  # WebGL turns a see-through grey white.
         "zeroline": False,
         "showspikes": False,
         "color": "#7f8a99",
@@ -134,9 +155,8 @@ def _axes_and_camera(bands: Bands, t: Array) -> dict[str, Any]:
         "zaxis": axis | upward,
         "dragmode": "turntable",
         "aspectratio": {"x": 1, "y": 1, "z": 0.8},
-        # From the side of low y2, so that y1 still runs right and y2 away.
         "camera": {
-            "eye": {"x": 0.8 * t[0], "y": -1.75, "z": 0.95},
+            "eye": {"x": eye[0], "y": eye[1], "z": 0.95},
             "center": {"x": 0, "y": 0, "z": -0.15},
             "up": {"x": 0, "y": 0, "z": 1},
             "projection": {"type": "perspective"},

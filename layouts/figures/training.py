@@ -65,11 +65,15 @@ class Canvas:
         if isinstance(data, MadeUp):
             titles = ["x₁", "x₂"]
             if data.shape == "gaussians":
-                marks.append(Lines(bayes_boundary(data.share), INK, 1.4, (5, 4)))
+                marks.append(Lines(bayes_boundary(data.share), INK, 1.4, (5, 4), "Bayes boundary"))
         elif data.inputs > 2:
             titles = ["component 1", "component 2"]
         else:
             titles = [name[:24] for name in (*data.labelled.feature_names, "")[:2]]
+        if data.classes > 2:  # So many classes must not differ by colour alone.
+            labels = np.unique(self.shown.labels)
+            middles = [np.median(self.shown.x[self.shown.labels == k], axis=0) for k in labels]
+            marks.append(Labels(np.array(middles), [str(k + 1) for k in labels], bold=True))
         x, y = (Axis(title, (-reach, reach), (-reach, 0, reach)) for title in titles)
         return Frame(x, y, COMPACT, marks, square=True)
 

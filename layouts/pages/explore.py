@@ -105,7 +105,7 @@ def scene(link: Link) -> Scene:
     if relief:
         caption = part(relief_caption)
         contour = Plot(
-            f"{name}: surface", part(surface, objective, sample_class, log, pins, how, step)
+            f"{name}: surface", part(surface, objective, sample_class, log, pins, how, step, shade)
         )
 
     fields = tuple(tuning.parameter_fields(objective).values())
@@ -154,12 +154,13 @@ def surface(
     pins: tuple[tuple[str, Point], ...],
     how: Descent | None,
     step: int,
+    shade: bool,
 ) -> Relief:
     path = None
     if how:
         run = descent.trail(objective, how).path
         path = run.outputs[: run.steps_to_failure][: step + 1]
-    return Relief(objective, sample_class, logarithmic, pins, path)
+    return Relief(objective, sample_class, logarithmic, pins, path, shade)
 
 
 def relief_caption() -> Markup:

@@ -104,3 +104,20 @@ def test_without_webgl_a_message_leads_back_to_the_contours(without_webgl):
     expect(atlas.page.get_by_text("Drag to turn it")).to_be_hidden()
     atlas.press("3D")
     assert_shows(atlas, "mse")
+
+
+def test_the_export_has_the_angle_on_screen(atlas):
+    atlas.open("?3d=on&projector=on")
+    expect(atlas.control("3D")).to_be_visible()
+    settle(atlas)
+    x, y = middle(atlas)
+    atlas.page.mouse.move(x, y)
+    atlas.page.mouse.down()
+    atlas.page.mouse.move(x + 80, y, steps=3)
+    settle(atlas)
+    atlas.release()
+    atlas.page.evaluate("() => { Plotly.downloadImage = (figure) => (window.saved = figure); }")
+    atlas.page.get_by_role("button", name="Export").click()
+    atlas.page.locator('[data-save="png"]').click()
+    saved = atlas.page.wait_for_function("() => window.saved?.layout.scene.camera.eye").json_value()
+    assert [saved[axis] for axis in "xyz"] == pytest.approx(eye(atlas))

@@ -71,6 +71,29 @@ def test_a_table_trains_stays_text_and_survives_a_bad_one(atlas):
     expect(atlas.notices).to_contain_text("never carries a table")
 
 
+def test_the_chosen_label_outlasts_a_reload_but_not_the_next_table(atlas):
+    def table(rows):
+        return "x,two,three\n" + "".join(f"{i * 7 % 11}.5,{i % 2},{i % 3}\n" for i in range(rows))
+
+    atlas.open("train?panels=ce&epochs=10")
+    upload(atlas, table(60))
+    atlas.page.get_by_label("Label column").select_option(label="two")
+    expect(atlas.slot("table")).to_contain_text("2 classes")
+    atlas.follow("Explore")
+    atlas.page.go_back()
+    atlas.page.reload()
+    atlas.rest()
+    expect(atlas.slot("table")).to_contain_text("60 rows, 2 features, 2 classes")
+    upload(atlas, table(30))
+    atlas.page.reload()
+    expect(atlas.slot("table")).to_contain_text("30 rows, 2 features, 3 classes")
+
+
+def test_the_projector_keeps_the_notice_of_a_shortened_run(atlas):
+    atlas.open("train?size=2000&hidden=32&layers=2&epochs=1000&projector=on")
+    expect(atlas.page.get_by_text("of its 1000 epochs")).to_be_visible()
+
+
 def terms(atlas):
     cells = (atlas.slot("terms").locator(tag).all_inner_texts() for tag in ("th", "td"))
     return {name: numbers(cell)[0] for name, cell in zip(*cells, strict=True)}

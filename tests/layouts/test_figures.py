@@ -13,8 +13,11 @@ from layouts.figures.frame import output_plane
 from layouts.figures.layer import UNITS, Layer
 from layouts.figures.levels import even_levels, log_levels
 from layouts.figures.marks import Area, Labels
+from layouts.figures.relief import Relief
 from layouts.figures.surfaces import contours, gradient_field
 from layouts.text import number
+from objectives import get
+from objectives.analysis.plane import target
 
 EXTREMES = [
     variant
@@ -117,3 +120,20 @@ def test_labels_stay_text():
 )
 def test_numbers_are_written_for_readers(value, shown):
     assert number(value) == shown
+
+
+@pytest.mark.parametrize("sample_class", [1, 2])
+@pytest.mark.parametrize("key", ["mse", "ce", "cfm"])
+def test_a_surface_is_first_seen_from_its_low_side(key, sample_class):
+    objective, t = get(key), target(sample_class)
+    eye = Relief(objective, sample_class).figure()["layout"]["scene"]["camera"]["eye"]
+    near = np.array([eye["x"], eye["y"]]) / 2
+    assert objective.value(near, t) < objective.value(-near, t)
+
+
+def test_a_surface_marks_the_misranked_hits():
+    plain, shaded = (Relief(get("mse"), shade=on).figure()["data"] for on in (False, True))
+    [dots] = [trace for trace in shaded if trace not in plain and trace["mode"] == "markers"]
+    y1, y2 = (np.frombuffer(base64.b64decode(dots[k]["bdata"]), dots[k]["dtype"]) for k in "xy")
+    assert len(y1) > 50
+    assert np.all((y1 >= y2) & ((1 - y1) ** 2 + (1 + y2) ** 2 > 1.99))

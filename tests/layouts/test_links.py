@@ -31,6 +31,8 @@ def edited(moment, **changes):
         ("?objective = Additive+Noise & sigma = 1E-3", "objective=an&sigma=0.001"),
         ("?objective=cross-entropy&shade", "objective=ce&shade=on"),
         ("?objective=target_node&n=6", "objective=tn&n=6&m=6"),
+        ("?formula=y^4", "objective=formula&formula=y%5E4"),
+        ("?descent&optimizer=Adam", "descent=on&optimiser=adam"),
         ("?objective=tn&m=1", "objective=tn&n=1&m=1"),
         ("?a1=%E2%88%92.5&levels=Logarithmic&class=2", "class=2&levels=log&a1=-0.5"),
     ],
@@ -84,6 +86,21 @@ def test_panels_keep_their_parameters_when_others_come_and_go():
     assert pruned.link.query == "panels=diagram,cfm,mls,ce,nce,nce,tn&2.beta=8&6.n=4"
     last_two_gone = edited(edited(pruned, remove="7"), remove="6")
     assert edited(last_two_gone, add="nce").link.texts["6.n"] == "2"
+
+
+def test_a_panels_setting_without_its_number_gets_a_hint():
+    assert "“1.beta”" in opened("compare", "panels=cfm&beta=8").link.notices[0]
+
+
+def test_reset_spares_what_the_link_hides():
+    moment = edited(opened("", "objective=cfm&beta=8&hide=objective"), reset="")
+    assert moment.link.query == "objective=cfm&hide=objective"
+
+
+def test_either_class_starts_its_descent_at_the_wrong_extreme():
+    for sample_class in "12":
+        scene = opened("", f"descent=on&class={sample_class}").scene
+        assert scene.texts["outcome"]() == "Hit after 274 steps"
 
 
 def test_the_last_panel_stays():

@@ -34,10 +34,10 @@ def test_the_server_keeps_no_table(page):
 
 
 def test_a_run_that_is_cut_to_fit_says_so():
-    assert "stops after" not in opened("train", "").scene.texts["summary"]()
+    assert "stops after" not in opened("train", "").scene.texts["shortened"]()
     moment = opened("train", "size=2000&hidden=32&layers=2&epochs=1000")
     assert (
-        f"stops after {moment.link.texts['epoch']} of its 1000" in moment.scene.texts["summary"]()
+        f"stops after {moment.link.texts['epoch']} of its 1000" in moment.scene.texts["shortened"]()
     )
 
 

@@ -55,6 +55,7 @@ def layout() -> list[Any]:
     side = [
         html.H1("Train a network"),
         controls.text("summary", "hint"),
+        controls.text("shortened", "alarm"),
         html.Div(settings, className="dock full"),
     ]
     main = [
@@ -105,7 +106,7 @@ def take(link: Link) -> tuple[list[lineup.Panel], Experiment]:
     if experiment.data.classes > 2 and any(panel.key == "tn" for panel in panels):
         raise RefusalError(
             f"The target node method is for two classes, and this table has "
-            f"{experiment.data.classes}."
+            f"{experiment.data.classes}. Remove its panel first."
         )
     return panels, experiment
 
@@ -133,21 +134,23 @@ def scene(link: Link) -> Scene:
         else part(html.H2, "class 2"),
     }
     texts: dict[str, Part[str]] = {
-        "summary": part(summary, experiment, int(link.texts[trial.EPOCHS.key])),
+        "summary": part(summary, experiment),
+        "shortened": part(shortened, experiment.recipe.epochs, int(link.texts[trial.EPOCHS.key])),
         "reading": part(reading, data, sample_class),
         "legend": part(legend, entries),
         "classes": part(class_key, data),
         "preview": part(upload.preview, data.table) if isinstance(data, FromTable) else EMPTY,
-        "recalls": part(recalls, experiment, entries, epoch),
+        "recalls": part(recalls, experiment, entries, epoch, tuple(class_names(data))),
         "repeats": part(repeats.report, tally, entries),
         "table": part(account, data) if isinstance(data, FromTable) else EMPTY,
     }
     plots = {}
     on = f"{trial.SHAPES[data.shape]}, " if isinstance(data, MadeUp) else ""
+    of = f", {on}".removesuffix(", ")
     for name, (title, _) in CHARTS.items():
         curves = (experiment, entries, name, other if name == "other" else 1)
         plots[name] = Plot(
-            f"{title} class {other}" if name == "other" else title,
+            f"{title}{f' class {other}' if name == 'other' else ''}{of}",
             part(epoch_chart, experiment.recipe.epochs),
             part(score_curves, *curves),
             part(cursor, epoch, *curves),
@@ -177,20 +180,22 @@ def heading(name: str) -> Markup:
     return Markup("<h2>{}</h2>").format(name)
 
 
-def summary(experiment: Experiment, epochs_asked: int) -> Markup:
+def summary(experiment: Experiment) -> Markup:
     recipe, data = experiment.recipe, experiment.data
     learned, tested = (len(samples.labels) for samples in experiment.samples)
     shape = "–".join(map(str, (data.inputs, *recipe.hidden, data.classes)))
-    words = Markup(
+    return Markup(
         "Each objective trains the same {} network on the same {:,} samples, in batches of {}, "
         "and is tested on {:,} others."
     ).format(shape, learned, recipe.batch, tested)
-    if recipe.epochs < epochs_asked:
-        words += Markup(
-            ' <strong class="alarm">So large a run stops after {} of its {} epochs.</strong> '
-            "Fewer panels, units or features allow more."
-        ).format(recipe.epochs, epochs_asked)
-    return words
+
+
+def shortened(epochs: int, asked: int) -> Markup:
+    words = Markup(
+        "<strong>So large a run stops after {} of its {} epochs.</strong> "
+        "Fewer panels, units or features allow more."
+    )
+    return words.format(epochs, asked) if epochs < asked else Markup()
 
 
 def reading(data: MadeUp | FromTable, sample_class: int) -> str:

@@ -104,8 +104,10 @@ def outcome(experiment: Experiment, index: int, epoch: int) -> str:
     return words
 
 
-def recalls(experiment: Experiment, entries: tuple[Entry, ...], epoch: int) -> Markup:
-    header = [f"Recall of class {k}" for k in range(1, experiment.data.classes + 1)]
+def recalls(
+    experiment: Experiment, entries: tuple[Entry, ...], epoch: int, classes: tuple[str, ...]
+) -> Markup:
+    header = [f"Recall of {name}" for name in classes]
     rows = []
     for index, (_, name, _) in enumerate(entries):
         tested = run(experiment).scores(index, epoch)[1]
