@@ -99,11 +99,11 @@ const display = {
   },
 
   showValues(values, held) {
-    const set = (id, value) => {
-      const now = dash_component_api.getLayout(id);
-      if (now?.props && now.props.value !== value) dash_clientside.set_props(id, { value });
-    };
-    for (const { dataset } of all("[data-box]:not(.wide)")) set({ box: dataset.box }, values[dataset.box]);
+    for (const box of all("[data-box]:not(.wide)")) {
+      // The attribute, unlike the property, changes only once React has taken the value in.
+      const shown = () => box.querySelector("input")?.getAttribute("value");
+      writeValue({ box: box.dataset.box }, values[box.dataset.box], shown);
+    }
     for (const track of all("[data-slider]")) {
       const key = track.dataset.slider;
       const slider = session.view.sliders[key];
@@ -114,8 +114,8 @@ const display = {
       // An unchanged value must not be written over a key step that is still on its way.
       const moved = position !== this.thumbs[key];
       this.thumbs[key] = position;
-      if (moved && key !== held) set({ slider: key }, position);
       const thumb = track.querySelector("[role=slider]");
+      if (moved && key !== held) writeValue({ slider: key }, position, () => thumb?.ariaValueNow);
       if (thumb) Object.assign(thumb, { ariaLabel: slider.label, ariaValueText: values[key] });
     }
     for (const list of all("[data-select]")) list.value = values[list.dataset.select];

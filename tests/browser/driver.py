@@ -55,8 +55,10 @@ class Driver:
         self.rest()
 
     def rest(self):
-        """Wait until no edit is pending and Plotly has drawn."""
-        self.page.wait_for_function("() => document.body.dataset.state === 'rest'")
+        """Wait until no edit is pending, Plotly has drawn, and the controls show their values."""
+        self.page.wait_for_function(
+            "() => document.body.dataset.state === 'rest' && !waitingValues.size"
+        )
 
     def follow(self, name):
         """Follow a link to another page."""

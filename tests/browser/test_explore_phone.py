@@ -1,6 +1,9 @@
 """Explore on a narrow touch screen."""
 
+import re
+
 import pytest
+from playwright.sync_api import expect
 
 from objectives import CATALOG
 
@@ -28,3 +31,23 @@ def test_a_swipe_over_a_plot_scrolls_and_a_tap_probes(phone):
     phone.tap("field", (-0.4, 0.6))
     placed = float(phone.link["a1"]), float(phone.link["a2"])
     assert placed == pytest.approx((-0.4, 0.6), abs=0.02)
+
+
+def test_a_finger_moves_a_slider_by_its_thumb_and_not_by_its_track(phone):
+    def stroke(*pixels):
+        phone.touch("touchStart", pixels[0])
+        for pixel in pixels[1:]:
+            phone.touch("touchMove", pixel)
+        phone.touch("touchEnd")
+
+    phone.open("?objective=nce")
+    track = phone.page.locator('[data-slider="n"] .dash-slider-root').bounding_box()
+    x, y = track["x"] + 0.8 * track["width"], track["y"] + track["height"] / 2
+    stroke((x, y), (x, y + 10), (x, y + 25))
+    phone.rest()
+    assert (phone.box("n").input_value(), phone.link) == ("2", {"objective": "nce"})
+
+    thumb = phone.thumb("n").bounding_box()
+    stroke((thumb["x"] + thumb["width"] / 2, y), (x - 40, y), (x, y))
+    expect(phone.page).to_have_url(re.compile("n=13"))
+    expect(phone.thumb("n")).to_have_attribute("aria-valuenow", "13")

@@ -1,5 +1,6 @@
 """Explore under the hand."""
 
+import re
 from urllib.parse import urlsplit
 
 import numpy as np
@@ -182,3 +183,16 @@ def test_wherever_a_drag_or_a_click_ends_thumb_box_link_and_plot_agree(atlas):
         expect(thumb).to_have_attribute("aria-valuenow", beta)
         expect(atlas.box("beta")).to_have_value(beta)
         assert_shows(atlas, "cfm", beta=float(beta))
+
+
+def test_a_carried_slider_comes_back_after_two_quick_keys(atlas):
+    atlas.open("?objective=tn&n=5&m=10")
+    atlas.page.wait_for_function("() => sweeps.held.n.usable")
+    atlas.thumb("n").focus()
+    atlas.page.keyboard.press("End")
+    atlas.page.keyboard.press("Home")
+    expect(atlas.page).to_have_url(re.compile("n=1&"))
+    atlas.rest()
+    # A slow machine may send End by itself, and then m rightly stays at 16.
+    expect(atlas.box("m")).to_have_value(atlas.link["m"])
+    expect(atlas.thumb("m")).to_have_attribute("aria-valuenow", atlas.link["m"])
