@@ -198,7 +198,7 @@ class Handle(Mark):
     point: Array
 
     def series(self) -> list[Series]:
-        return [Series(self.key.lstrip("_"), self.point)]
+        return [Series(self.key.rpartition("_")[2], self.point)]
 
     def traces(self) -> list[Trace]:
         square = {

@@ -29,7 +29,7 @@ def categories(column: Column) -> tuple[Array, list[str]]:
 
 def as_numbers(column: Column) -> Array | None:
     """A column's numbers. Text with two values, as in yes and no, is 0 and 1 in sorted order."""
-    if column.values is not None or len(set(column.cells)) > _MOST_SPELLINGS:
+    if column.values is not None or column.dates or len(set(column.cells)) > _MOST_SPELLINGS:
         return column.values
     codes, names = categories(column)
     return np.where(codes < 0, np.nan, codes) if len(names) == 2 else None

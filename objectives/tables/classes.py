@@ -62,9 +62,14 @@ def labelled(table: Table, label: int, features: Sequence[int]) -> Labelled:
             *left_out_by_name([c.name for c in chosen if c not in numbers], "text column"),
             *left_out_by_name([c.name for c in numbers if c not in numeric], "mostly empty column"),
             *left_out_by_name(constant, "constant column"),
-            *(f"Read {quoted(c.name)} as 0 and 1." for c in numeric if c.values is None),
+            *(_coding(column) for column in numeric if column.values is None),
         ),
     )
+
+
+def _coding(column: Column) -> str:
+    zero, one = map(quoted, categories(column)[1])
+    return f"In {quoted(column.name)}, {zero} is 0 and {one} is 1."
 
 
 def _check_classes(

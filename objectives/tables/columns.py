@@ -1,5 +1,6 @@
 """Read columns of text as numbers, where that is safe."""
 
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -22,6 +23,9 @@ from objectives.tables.spelling import (
 )
 from objectives.tables.wording import quoted
 
+_DATE = re.compile(r"\d{1,4}([-/. ])(\d{1,2}|[A-Za-z]{3,9})\1\d{1,4}")
+# Accounts write a dash for nought.
+_NOUGHT = re.compile(r"^ *([$€£¥]) *- *$|^ *- *([$€£¥]) *$", re.MULTILINE)
 _WITHOUT_DIGITS = str.maketrans("", "", "0123456789+-eE\n")
 
 
@@ -30,6 +34,11 @@ class Column:
     name: str
     cells: Sequence[str]
     values: Array | None  # None for text; nan where a number is missing.
+
+    @property
+    def dates(self) -> bool:
+        first = next(filter(is_word, self.cells), "") if self.values is None else ""
+        return bool(_DATE.match(first))
 
     @cached_property
     def mostly_empty(self) -> bool:
@@ -73,7 +82,8 @@ def _readings(name: str, cells: Sequence[str], lines: Sequence[int]) -> dict[str
     kept = ["" if cell.casefold() in MISSING_NUMBER else cell.replace("\n", " ") for cell in cells]
     if not any(kept):
         return {}
-    text = "\n".join(kept)
+    text = _NOUGHT.sub(r"\g<1>0\g<2>", "\n".join(kept))
+    kept = text.split("\n")
     if "(" in text or "-\n" in text + "\n":
         text = "\n".join(map(signed, kept))
     for unit in UNITS:

@@ -26,6 +26,12 @@ def paired(table: Table, x: int, y: int) -> Paired:
     across, up = table.column(x), table.column(y)
     if x == y:
         raise TableError(f"Column {quoted(up.name)} is both x and y; choose two columns.")
+    for column in (across, up):
+        if column.dates:
+            raise TableError(
+                f"Column {quoted(column.name)} holds dates, and a fit needs two columns of "
+                "numbers; add one that counts the days or the years."
+            )
     if across.values is None:
         raise TableError(f"Column {quoted(across.name)} holds text; choose numbers for x.")
     codes, names = categories(up)
@@ -46,7 +52,7 @@ def paired(table: Table, x: int, y: int) -> Paired:
         return Paired(inputs, (codes == one).astype(np.float64), (names[zero], names[one]), notes)
     if up.values is None:
         raise TableError(
-            f"Column {quoted(up.name)} holds text or dates, and not just two classes. A fit "
-            "needs numbers for x and for y; for more classes, use Train."
+            f"Column {quoted(up.name)} holds text that is not just two classes; "
+            "choose numbers for y, or use Train."
         )
     return Paired(inputs, up.values[complete], (), notes)

@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any
 
 from objectives.tables.limits import TableError
@@ -13,6 +13,7 @@ from objectives.tables.spelling import is_number
 # A tie goes to the earlier one, so the commas in "1,5;2,5" are decimal commas.
 MARKS = "\t;|,"
 _DECIMAL_COMMA = re.compile(r"[-+−]?[\d.]+,\d+([eE][-+−]?\d+)?")
+_NAME = re.compile(r'"[^"]*"|\S+(?: [(\[]\S+[)\]])?')  # With its unit, as in: time (s)
 _TWO_NUMBERS = re.compile(r"\d+ +[-+−]?\d.*")
 
 
@@ -59,16 +60,27 @@ def _spaced(rows: list[list[str]]) -> tuple[int, int]:
 
 
 def _titles_quoted(text: str, width: int) -> str:
-    """Spaces part a title's words too. A header has a word for each column, after numpy's #."""
+    """Spaces part a title's words too, so all above the numbers is one cell, but for the header."""
     lines = text.split("\n", 50)
-    for i, line in enumerate(lines[:-1]):
-        names = line.removeprefix("#")
-        words = names.split()
-        if line.startswith('"') or (names == line and _mostly_numbers(words)):
-            break
-        lines[i] = names if len(words) == width else '"{}"'.format(line.strip().replace('"', ""))
+    rows = {
+        i: next(_reader(line.strip(), " ")) for i, line in enumerate(lines[:-1]) if line.strip()
+    }
+    numbers = {i: len(row) == width and any(map(is_number, row)) for i, row in rows.items()}
+    starts = (i for i, after in pairwise(rows) if numbers[i] and numbers[after])
+    first = next((i for i in starts if not lines[i].startswith("#")), 0)
+    above = [i for i in rows if i < first]
+    for i in above:
+        names = _names(lines[i], width) if i == above[-1] else None
+        lines[i] = " ".join('"{}"'.format(n.replace('"', "")) for n in names or [lines[i].strip()])
     return "\n".join(lines)
 
 
-def _mostly_numbers(words: list[str]) -> bool:
-    return 2 * sum(map(is_number, words)) >= len(words) > 0
+def _names(header: str, width: int) -> list[str] | None:
+    """A name for each column, if there is a way to read the line so. numpy starts it with #."""
+    line = header.removeprefix("#").strip()
+    for names in (_NAME.findall(line), re.split("  +", line)):
+        if len(names) == width:
+            return names
+    # pandas indents a header over its index, and R quotes one; neither names that column.
+    names = _NAME.findall(line)
+    return ["", *names] if len(names) == width - 1 and header[0] in ' "' else None

@@ -36,8 +36,9 @@ class Table:
 
     @property
     def likely_targets(self) -> list[int]:
-        """The columns' positions from last to first, but with the mostly empty ones at the end."""
-        return sorted(range(len(self.columns)), key=lambda i: (self.columns[i].mostly_empty, -i))
+        """The positions from last to first, with dates and mostly empty ones at the end."""
+        unlikely = [column.dates or column.mostly_empty for column in self.columns]
+        return sorted(range(len(unlikely)), key=lambda i: (unlikely[i], -i))
 
     @property
     def preview(self) -> tuple[tuple[str, ...], ...]:

@@ -83,6 +83,31 @@ def test_spaces_separate_too(saved):
     assert found.labels.tolist() == [1, 0, 1, 0, 1]
 
 
+@pytest.mark.parametrize(
+    ("top", "names"),
+    [
+        ("# Pendulum data\n# x y", ("x", "y")),
+        ("Run 3\nx y", ("x", "y")),
+        ("time (s) voltage (V)", ("time (s)", "voltage (V)")),
+        ("sepal length  sepal width", ("sepal length", "sepal width")),
+        ('"sepal length" width', ("sepal length", "width")),
+    ],
+)
+def test_a_header_among_spaces_keeps_its_names(top, names):
+    table = read_table(f"{top}\n1.5 7\n0.5 3\n2.5 4\n".encode())
+    assert (table.names, table.rows) == (names, 3)
+
+
+def test_a_printed_data_frame_keeps_its_names():
+    table = read_table(b"     x  y\n0  1.5  7\n1  0.5  3\n2  2.5  4")
+    assert (table.names, table.rows) == (("x", "y"), 3)
+
+
+def test_an_accountants_dash_is_nought():
+    table = read_table(b"a,cost\n7,$12.30\n3, $-   \n4,($1.50)\n9,$-")
+    assert paired(table, 0, 1).y.tolist() == [12.3, 0, -1.5, 0]
+
+
 @pytest.mark.parametrize("delimiter", [",", ", ", " , ", " ,", ";", "; ", " | ", "\t"])
 def test_spaces_beside_another_separator_or_inside_a_cell_do_not(delimiter):
     rows = [("group 1", "1 200", "5"), ("group 2", "3 400", "7"), ("group 1", "5 600", "6")]

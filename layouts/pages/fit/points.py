@@ -109,8 +109,8 @@ class Source:
 
     @property
     def prefix(self) -> str:
-        """Settings that would tell of the user's table stay out of the link."""
-        return "_" if self.table else ""
+        """A table's clicks and limits stay out of the link, and belong to one pair of columns."""
+        return "_{}x{}_".format(*self.columns) if self.table else ""
 
     @property
     def click_fields(self) -> tuple[NumberList, NumberList]:
@@ -178,37 +178,27 @@ def take_points(link: Link) -> Points:
     return points if len(points.xy) >= 2 else Points(source)
 
 
-def column_fields(table: Table, x: int = -1) -> tuple[Choice, Choice]:
-    """The target's default depends on the input column `x`."""
+def column_fields(table: Table) -> tuple[Choice, Choice]:
+    """At first x is the first column of numbers, and y the last that can be fitted against it."""
+    numeric = [i for i, numbers in enumerate(table.numeric) if numbers]
+    x = min(numeric, key=lambda i: table.columns[i].mostly_empty)
+    others = [i for i in table.likely_targets if i != x]
+    y = next((i for i in others if as_numbers(table.columns[i]) is not None), others[0])
     return (
-        upload.column_field("_x", "Input column", table, _default_input(table)),
-        upload.column_field("_y", "Target column", table, _default_target(table, x)),
+        upload.column_field("_x", "Input column", table, x),
+        upload.column_field("_y", "Target column", table, y),
     )
 
 
 def _take_columns(link: Link, table: Table) -> tuple[int, int]:
-    """Choosing one column for both moves the other choice aside, so that two can be swapped."""
-    x = int(link.take(column_fields(table)[0]))
-    y = int(link.take(column_fields(table, x)[1]))
-    if x == y and "_y" in link.fresh:
-        x = _default_input(table, besides=y)
-    elif x == y:
-        y = _default_target(table, x)
-    for field, position in zip(column_fields(table, x), (x, y), strict=True):
-        link.keep(field, str(position))
-    return x, y
-
-
-def _default_input(table: Table, besides: int = -1) -> int:
-    """The first column of numbers."""
-    numeric = [i for i, numbers in enumerate(table.numeric) if numbers and i != besides]
-    return min(numeric, key=lambda i: table.columns[i].mostly_empty, default=besides)
-
-
-def _default_target(table: Table, x: int) -> int:
-    """The last column that holds numbers or two classes, if any but `x` does."""
-    others = [y for y in table.likely_targets if y != x]
-    return next((y for y in others if as_numbers(table.columns[y]) is not None), others[0])
+    """Choosing the column that the other axis has swaps the two."""
+    fields = column_fields(table)
+    x, y = (link.take(field) for field in fields)
+    if x == y:
+        y, x = (Link(link.previous).take(field) for field in fields)
+        for field, column in zip(fields, (x, y), strict=True):
+            link.keep(field, column)
+    return int(x), int(y)
 
 
 @remembered(1)

@@ -115,13 +115,14 @@ def _chosen(table: Table, label: int, unused: tuple[int, ...]) -> FromTable:
 @remembered(1)
 def _default_label(table: Table) -> int:
     """The last column, or failing that the last that holds classes."""
-    errors = []
+    errors = {}
     for label in table.likely_targets:
         try:
             return _chosen(table, label, ()).label
         except TableError as error:
-            errors.append(error)
-    raise TableError(f"No column of this table can be its label. As for the last: {errors[0]}")
+            errors[label] = error
+    last = errors[max(errors)]
+    raise TableError(f"No column of this table can be its label. As for the last: {last}")
 
 
 def use_features(link: Link, which: str) -> Texts:
