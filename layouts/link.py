@@ -110,7 +110,8 @@ def open_link(query: str) -> Link:
             if given.get(key, text) != text:
                 clashes[key] = f"The link sets {_quote(key)} more than once. Using {_quote(text)}."
             given[key] = text
-    return Link(given, fresh=list(given), notices=list(clashes.values())[:5])
+    implied = {"objective": "formula"} if "formula" in given else {}
+    return Link(implied | given, fresh=list(given), notices=list(clashes.values())[:5])
 
 
 def address(path: str, texts: Texts) -> str:

@@ -52,8 +52,6 @@ def parameter_fields(objective: Objective, prefix: str = "") -> dict[str, Number
 
 def take_objective(link: Link) -> Objective:
     """The objective that the link names, with the parameters that it gives."""
-    if formula_field().key in link.fresh:
-        link.given = {OBJECTIVE.key: Formula.key, **link.given}
     return take_tuned(link, link.take(OBJECTIVE))
 
 

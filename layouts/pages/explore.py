@@ -165,7 +165,7 @@ def surface(
 
 def relief_caption() -> Markup:
     return Markup(
-        '<span class="with-webgl">Drag to turn it. It follows a slider on release.</span>'
+        '<span class="with-webgl">Drag to turn it. It catches up when the motion stops.</span>'
         '<span class="without-webgl alarm">3D needs WebGL, which this browser lacks or has '
         "turned off. Switch 3D off to see the same surface as contours.</span>"
     )

@@ -129,7 +129,7 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         if name in ("sum", "mean"):
             raise self._error(token, f"needs no “{name}”, since the outputs are summed for you,")
         if name not in GREEK and not re.fullmatch("[a-z]", name):
-            known = ", ".join(_FUNCTIONS)
+            known = ", ".join([*_FUNCTIONS, *_SHORTHANDS])
             raise self._error(
                 token, f"has “{name}”, which is not a known letter or one of {known},"
             )

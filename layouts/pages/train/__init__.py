@@ -92,7 +92,9 @@ def gallery(keys: tuple[str, ...]) -> list[html.Section]:
         lineup.card(
             i,
             key,
-            html.Div([controls.plot(f"decisions-{i}"), controls.plot(f"outputs-{i}")]),
+            html.Div(
+                [controls.plot(f"decisions-{i}"), controls.plot(f"outputs-{i}")], className="pair"
+            ),
             controls.text(f"outcome-{i}", "caption"),
         )
         for i, key in enumerate(keys, 1)
@@ -199,7 +201,7 @@ def shortened(epochs: int, asked: int) -> Markup:
 
 
 def reading(data: MadeUp | FromTable, sample_class: int) -> str:
-    """What the two rows of pictures show."""
+    """What each panel's two pictures show."""
     where = "the decision boundary over some training samples"
     if isinstance(data, MadeUp):
         if data.shape == "gaussians":
@@ -213,10 +215,10 @@ def reading(data: MadeUp | FromTable, sample_class: int) -> str:
         where += ", in standard deviations"
     if data.classes > 2:
         return (
-            f"Above: {where}. Below: each sample's own output against its best rival's, over the "
+            f"First, {where}. Second, each sample's own output against its best rival's, over the "
             "two-class contours."
         )
-    return f"Above: {where}. Below: the outputs for class {sample_class}."
+    return f"First, {where}. Second, the outputs for class {sample_class}."
 
 
 def account(data: FromTable) -> Markup:
