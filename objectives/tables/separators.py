@@ -62,9 +62,7 @@ def _spaced(rows: list[list[str]]) -> tuple[int, int]:
 def _titles_quoted(text: str, width: int) -> str:
     """Spaces part a title's words too, so all above the numbers is one cell, but for the header."""
     lines = text.split("\n", 50)
-    rows = {
-        i: next(_reader(line.strip(), " ")) for i, line in enumerate(lines[:-1]) if line.strip()
-    }
+    rows = {i: _sample(line.strip(), " ")[0] for i, line in enumerate(lines[:-1]) if line.strip()}
     numbers = {i: len(row) == width and any(map(is_number, row)) for i, row in rows.items()}
     starts = (i for i, after in pairwise(rows) if numbers[i] and numbers[after])
     first = next((i for i in starts if not lines[i].startswith("#")), 0)

@@ -12,6 +12,7 @@ REFUSALS = {
     "empty": (b"", "fewer than two rows"),
     "picture": (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR\0\0\0\0\x81", "not a table"),
     "commas or spaces": (b"oak 1,5\nelm 2,5\noak 3,5", "Either the commas or the spaces"),
+    "a huge cell among spaces": (b"1 2\n3 4\n" + b"9" * 200_000 + b"\n1 2\n", "Line 3"),
     "one column": (b"1.5\n2.5\n3.5", "only one column"),
     "only words": (b"a,b\nc,d\ne,f", "no column of numbers"),
     "comma": (b'a,b\n"1,234",1\n"5,678",2', "line 2, “1,234”.*thousands separator"),
