@@ -1,6 +1,5 @@
 """Read the user's own CSV, TSV or xlsx table, and choose from it what to learn."""
 
-from objectives.tables.categories import as_numbers
 from objectives.tables.classes import Labelled, labelled
 from objectives.tables.limits import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, TableError
 from objectives.tables.pairs import Paired, paired
@@ -14,7 +13,6 @@ __all__ = [
     "Paired",
     "Table",
     "TableError",
-    "as_numbers",
     "labelled",
     "paired",
     "read_table",

@@ -19,14 +19,15 @@ _TWO_NUMBERS = re.compile(r"\d+ +[-+−]?\d.*")
 
 def separated(text: str) -> tuple[str, Any]:
     """The separator that cuts most of the first rows alike, and a `csv.reader` that uses it."""
-    mark = max(MARKS, key=lambda candidate: _evenness(_sample(text, candidate)))
-    marked = _sample(text, mark)
+    samples = {mark: _sample(text, mark) for mark in MARKS}
+    mark = max(samples, key=lambda candidate: _evenness(samples[candidate]))
+    marked, marked_rows = samples[mark], _evenness(samples[mark])
     spaced_rows, width = _spaced(_sample(text, " "))
-    if spaced_rows < max(2, _evenness(marked)):
+    if spaced_rows < max(2, marked_rows):
         return mark, _reader(text, mark)
     # Cut at its commas, "1,5 2,5" leaves the senseless "5 2". But "oak 1,5" reads both ways.
     senseless = (_TWO_NUMBERS.fullmatch(c) and not is_number(c) for row in marked for c in row)
-    if spaced_rows == _evenness(marked) and not any(senseless):
+    if spaced_rows == marked_rows and not any(senseless):
         raise TableError(
             "Either the commas or the spaces could separate the columns; "
             "add a header row, which settles it."
@@ -76,9 +77,9 @@ def _titles_quoted(text: str, width: int) -> str:
 def _names(header: str, width: int) -> list[str] | None:
     """A name for each column, if there is a way to read the line so. numpy starts it with #."""
     line = header.removeprefix("#").strip()
-    for names in (_NAME.findall(line), re.split("  +", line)):
+    words = _NAME.findall(line)
+    for names in (words, re.split("  +", line)):
         if len(names) == width:
             return names
     # pandas indents a header over its index, and R quotes one; neither names that column.
-    names = _NAME.findall(line)
-    return ["", *names] if len(names) == width - 1 and header[0] in ' "' else None
+    return ["", *words] if len(words) == width - 1 and header[0] in ' "' else None

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from hashlib import sha256
 
+from objectives.tables.categories import as_numbers
 from objectives.tables.columns import Column, read_columns
 from objectives.tables.delimited import read_delimited
 from objectives.tables.index import is_index
@@ -33,6 +35,11 @@ class Table:
     @property
     def numeric(self) -> tuple[bool, ...]:
         return tuple(column.values is not None for column in self.columns)
+
+    @cached_property
+    def usable(self) -> tuple[bool, ...]:
+        """Which columns hold numbers, or text that can stand for 0 and 1."""
+        return tuple(as_numbers(column) is not None for column in self.columns)
 
     @property
     def likely_targets(self) -> list[int]:

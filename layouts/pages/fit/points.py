@@ -13,7 +13,7 @@ from layouts.figures.layer import Extent
 from layouts.link import Link, RefusalError, Texts
 from layouts.text import number
 from objectives.base import Array, Indices
-from objectives.tables import Paired, Table, TableError, as_numbers, paired
+from objectives.tables import Paired, Table, TableError, paired
 from objectives.training import fitting
 
 SETS = {"wave": "Wave", "binary": "Zeros and ones"}
@@ -183,7 +183,7 @@ def column_fields(table: Table) -> tuple[Choice, Choice]:
     numeric = [i for i, numbers in enumerate(table.numeric) if numbers]
     x = min(numeric, key=lambda i: table.columns[i].mostly_empty)
     others = [i for i in table.likely_targets if i != x]
-    y = next((i for i in others if as_numbers(table.columns[i]) is not None), others[0])
+    y = next((i for i in others if table.usable[i]), others[0])
     return (
         upload.column_field("_x", "Input column", table, x),
         upload.column_field("_y", "Target column", table, y),

@@ -13,7 +13,7 @@ from layouts.fields import Choice, Number, Switch, ladder
 from layouts.link import Link, RefusalError, Texts
 from layouts.network import HIDDEN, LAYERS, SEED, take_hidden
 from objectives import Objective
-from objectives.tables import Table, TableError, as_numbers
+from objectives.tables import Table, TableError
 from objectives.training import Recipe
 from objectives.training.experiment import Experiment, FromTable, MadeUp
 
@@ -92,7 +92,7 @@ def feature_fields(table: Table, label: int) -> dict[int, Switch]:
     return {
         i: Switch(f"_use{i}", name, default=True)
         for i, name in enumerate(table.names)
-        if i != label and as_numbers(table.columns[i]) is not None
+        if table.usable[i] and i != label
     }
 
 
