@@ -1,7 +1,6 @@
 """The controls and read-outs of a descent, for any page that shows one."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from threading import Lock
 from typing import Any
 
@@ -21,7 +20,11 @@ from objectives.analysis.descent import Descent, descend_all
 Run = tuple[Objective, Descent]
 
 USUAL = Descent()
-START = probes.point_fields("start", "Start", USUAL.start, reach=0.9999)
+# Either class starts at its own wrong extreme.
+START = {
+    sample_class: probes.point_fields("start", "Start", usual, reach=0.9999)
+    for sample_class, usual in [(1, USUAL.start), (2, USUAL.start[::-1])]
+}
 RATE = ladder(
     "rate",
     "η, learning rate",
@@ -54,11 +57,8 @@ _LOCK = Lock()
 
 def take_descent(link: Link, sample_class: int = 1) -> tuple[Descent, int]:
     """How to descend, and the step to show."""
-    # Either class starts at its own wrong extreme.
-    usual = USUAL.start if sample_class == 1 else USUAL.start[::-1]
-    first, second = (replace(field, default=y) for field, y in zip(START, usual, strict=True))
     how = Descent(
-        start=probes.take_point(link, (first, second)),
+        start=probes.take_point(link, START[sample_class]),
         rate=link.take(RATE),
         optimiser=link.take(OPTIMISER),
         equalised=link.take(EQUALISED),
@@ -71,7 +71,7 @@ def take_descent(link: Link, sample_class: int = 1) -> tuple[Descent, int]:
 def link_texts(how: Descent) -> dict[str, str]:
     """What shows this descent in Explore; nothing for the usual one."""
     link = Link({})
-    fields: tuple[Any, ...] = (*START, RATE, OPTIMISER, EQUALISED, DECAY)
+    fields: tuple[Any, ...] = (*START[how.sample_class], RATE, OPTIMISER, EQUALISED, DECAY)
     values = (*how.start, how.rate, how.optimiser, how.equalised, how.decay)
     for field, value in zip(fields, values, strict=True):
         link.keep(field, value)
@@ -91,7 +91,7 @@ def switches_for(objectives: Iterable[Objective]) -> tuple[Switch, ...]:
 
 def settings(switches: tuple[Switch, ...]) -> list[Any]:
     """All the controls but the sliders, which on a phone stay beside the plots."""
-    start = controls.row(html.Span("S", className="pin"), *probes.point_boxes(START))
+    start = controls.row(html.Span("S", className="pin"), *probes.point_boxes(START[1]))
     return [start, controls.choice(OPTIMISER), *map(controls.switch, switches)]
 
 

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from layouts import presentation, upload
+from layouts import descent, presentation, upload
 from layouts.lanes import costly
 from layouts.link import Link, RefusalError, open_link
 from layouts.messages import Edit
@@ -21,7 +21,7 @@ class Moment:
         if self.page.trains:
             costly()
         self.scene: Scene = self.page.scene(self.link)
-        if self.scene.costly:
+        if self.scene.costly or descent.is_costly(self.scene.runs):
             costly()
         presentation.take(self.link)
 

@@ -98,7 +98,7 @@ class Scene:
     runs: the descents that it shows, which a sweep works out for all its stops at once.
     swept: the only sliders cheap enough to draw ahead, if not all are. The rest act on release.
     next_edit: the key and value that the browser should send next, to carry on a long job.
-    costly: whether drawing it may take long enough to hold up other people's answers.
+    costly: whether drawing it, apart from its runs, may hold up other people's answers.
     """
 
     title: str

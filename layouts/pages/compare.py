@@ -110,8 +110,7 @@ def scene(link: Link) -> Scene:
                 part(descent.progress, objective, how, step),
             )
             texts[f"outcome-{i}"] = part(descent.outcome, objective, how)
-    runs = [(objective, how) for objective, _, _ in entries]
-    return Scene("Compare", regions, plots, texts, runs, costly=descent.is_costly(runs))
+    return Scene("Compare", regions, plots, texts, runs=[(o, how) for o, _, _ in entries])
 
 
 def heading(objective: Objective | None, how: Descent) -> Markup:

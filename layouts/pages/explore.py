@@ -110,7 +110,6 @@ def scene(link: Link) -> Scene:
 
     fields = tuple(tuning.parameter_fields(objective).values())
     typed = objective.key == "formula"
-    runs = [(objective, how)] if how else []
     return Scene(
         title=name,
         regions={
@@ -134,8 +133,7 @@ def scene(link: Link) -> Scene:
                 for name, point in points.items()
             },
         },
-        runs=runs,
-        costly=descent.is_costly(runs),
+        runs=[(objective, how)] if how else [],
     )
 
 

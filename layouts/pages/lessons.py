@@ -112,7 +112,7 @@ def scene(lesson: Lesson, following: Lesson | None, source: Page, link: Link) ->
         plots=plots,
         texts=texts,
         swept=swept,
-        costly=borrowed.costly or any(map(quotes_training, words)),
+        costly=any(map(quotes_training, words)),
     )
 
 

@@ -20,6 +20,11 @@ class Paired:
     class_names: tuple[str, ...]  # What y = 0 and y = 1 stand for, or () for a measurement.
     notes: tuple[str, ...]
 
+    @property
+    def recoded(self) -> bool:
+        """Whether y's 0 and 1 stand for other values in the file."""
+        return self.class_names not in ((), ("0", "1"))
+
 
 def paired(table: Table, x: int, y: int) -> Paired:
     """The complete rows of two columns. A y with just two values becomes 0 or 1."""

@@ -233,7 +233,7 @@ def terms(job: Job) -> Markup:
 def account(source: Source, table: Table, read: Paired) -> Markup:
     """What was read from the user's table."""
     notes = list(read.notes)
-    if read.class_names not in ((), ("0", "1")):
+    if read.recoded:
         notes.append("0 is “{}” and 1 is “{}”.".format(*read.class_names))
     if len(source.xy) > MOST_DRAWN:
         notes.append(f"All rows are fitted; up to {MOST_DRAWN:,} are drawn.")

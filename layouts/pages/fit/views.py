@@ -50,7 +50,7 @@ def _axis(title: str, span: tuple[float, float]) -> Axis:
 
 def curve_frame(source: Source) -> Frame:
     x, y = (source.table.names[i][:40] for i in source.columns) if source.table else ("x", "y")
-    if source.read and source.read.class_names not in ((), ("0", "1")):
+    if source.read and source.read.recoded:
         y = f"{y} = {source.read.class_names[1][:20]}"
     return Frame(_axis(x, source.extent.x), _axis(y, source.extent.y), TALL)
 
