@@ -1,6 +1,6 @@
 // Projector and embedded mode last from one page to the next.
 addEventListener("click", ({ target }) => {
-  const link = target.closest("a[href]");
+  const link = target.closest("a[href]:not([download])");
   if (!link || link.origin !== location.origin) return;
   for (const mode of ["projector", "embed"]) {
     const on = session.view?.values[mode] === "on";

@@ -176,7 +176,7 @@ def group(label: str, children: Iterable[Any], class_name: str, key: str | None 
 
 
 def chips(heading: str, buttons: list[html.Button]) -> html.Div:
-    return group(heading, [html.Span(heading, className="legend"), *buttons], "chips")
+    return group(heading, [html.Span(heading, className="chips-heading"), *buttons], "chips")
 
 
 def choice(field: Choice) -> html.Div:

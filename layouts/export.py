@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from html import escape
 from pathlib import Path
 from typing import Any, Literal
+from urllib.parse import urlsplit
 
 import plotly.graph_objects as go
 
@@ -46,14 +47,27 @@ def figure(
     A view of your own data also needs the `table` file, and any `settings` that links leave out.
     """
     address, _, query = link.partition("?")
-    path = max((path for path in PAGES if address.rstrip("/").endswith(path)), key=len)
-    moment = opened(path, query, read_table(Path(table).read_bytes()) if table else None, settings)
+    content = read_table(Path(table).read_bytes()) if table else None
+    moment = opened(_page_path(address), query, content, settings)
     if moment.link.notices:
         raise ValueError(" ".join(moment.link.notices))
     scene = moment.scene
     if plot not in scene.plots:
         raise ValueError(f"this view has no plot {plot!r}; it has: {', '.join(scene.plots)}")
     return go.Figure(for_slides(scene.plots[plot]))
+
+
+def _page_path(address: str) -> str:
+    """The page at an address, which may start with a host and a server's prefix."""
+    path = urlsplit(address).path.casefold()
+    _, lessons, name = f"/{path}".rstrip("/").rpartition("/lessons/")
+    if lessons and f"lessons/{name}" not in PAGES:
+        raise ValueError(f"there is no lesson {name!r}; set ATLAS_LESSONS to the folder it is in")
+    if lessons:
+        return f"lessons/{name}"
+    last = name.rpartition("/")[2]
+    # A prefix alone, as in /atlas/, leads to Explore.
+    return "" if path.endswith("/") and last not in PAGES else last
 
 
 def for_slides(plot: Plot) -> Figure:

@@ -12,6 +12,8 @@ from objectives.formula.parser import GREEK
 from objectives.tables import Table
 
 Texts = Mapping[str, str]
+# The new text of each setting that changes, or None to take it back to its default.
+Changes = Mapping[str, str | None]
 
 _GREEK = {symbol: name for name, symbol in GREEK.items()}
 _AMERICAN = {"optimizer": "optimiser", "equalized": "equalised"}

@@ -30,12 +30,13 @@ class Moment:
         """The chosen settings, and earlier ones that a later view may have a use for again."""
         link = self.link
         # A numbered key belongs to a panel, and goes with it.
-        dormant = {k: v for k, v in link.previous.items() if k not in link.fields and "." not in k}
+        dormant = {k: v for k, v in link.given.items() if k not in link.fields and "." not in k}
         return dormant | link.chosen
 
     def edited(self, edit: Edit) -> "Moment":
         """The moment after `edit`. If that is refused, this one again, with a notice."""
         before, table = self.remembered, self.link.table
+        changes: dict[str, str | None]
         try:
             if edit.key == upload.KEY:
                 table, changes = upload.decoded(edit.value), {"data": upload.KEY}
@@ -50,7 +51,8 @@ class Moment:
                 changes = dict(action(self.link, edit.value))
             else:
                 changes = {edit.key: edit.value}
-            return Moment(self.page, Link(before | changes, changes.keys(), before, table))
+            given = {key: text for key, text in (before | changes).items() if text is not None}
+            return Moment(self.page, Link(given, changes.keys() & given, before, table))
         except (RefusalError, ValueError) as refusal:
             same = Link(self.remembered, previous=self.remembered, table=self.link.table)
             same.notices.append(str(refusal)[:500])
@@ -79,4 +81,5 @@ def opened(
         moment.link.notices[:] = [str(refusal)]
         return moment
     link.report_unused()
+    link.given = {k: text for k, text in link.given.items() if k in link.fields or k in choices}
     return moment

@@ -1,5 +1,7 @@
 """Two points, A and B, at which the objective is read out."""
 
+import math
+from collections.abc import Callable
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +17,8 @@ from layouts.link import Link, Texts
 from layouts.text import number, pair
 from objectives import Objective
 from objectives.analysis.plane import lead, target
+from objectives.analysis.rounding import without_rounding_error
+from objectives.base import Array
 from objectives.squared import AdditiveNoise
 
 
@@ -70,10 +74,14 @@ def cards() -> list[Any]:
 def reading(objective: Objective, sample_class: int, y: Point) -> Markup:
     """Whether `y` is a hit, and the objective's numbers there."""
     t, symbol = target(sample_class), cost_symbol(objective)
+
+    def exact(method: Callable[[Array, Array], Array]) -> Array:
+        return without_rounding_error(lambda outputs: method(outputs, t), y)
+
     rows = {
-        f"value {symbol}": number(objective.value(y, t)),
-        f"gradient ∇{symbol}": pair(objective.gradient(y, t)),
-        "error signal δ": pair(objective.error_signal(y, t)),
+        f"value {symbol}": number(exact(objective.value)),
+        f"gradient ∇{symbol}": pair(exact(objective.gradient)),
+        "error signal δ": pair(exact(objective.error_signal)),
     }
     if isinstance(objective, AdditiveNoise):
         rows["mean of all draws"] = number(objective.mean(y, t))
@@ -90,17 +98,17 @@ def remark(objective: Objective, sample_class: int, a: Point, b: Point) -> str:
         return "Put one probe on each side of the dashed border to compare a hit with a miss."
     (hit, at_hit), (miss, at_miss) = by_verdict["hit"], by_verdict["miss"]
     hit_cost, miss_cost = objective.excess([at_hit, at_miss], target(sample_class)).tolist()
-    if np.isnan(hit_cost - miss_cost):
+    if math.isnan(hit_cost - miss_cost):
         return "The formula has no finite value to compare at these probes."
     name, margin = objective.short_name, number(abs(hit_cost - miss_cost), 3)
+    if math.isclose(hit_cost, miss_cost, rel_tol=1e-13):  # Nearer than this is rounding error.
+        return f"{name} cannot tell the hit {hit} from the miss {miss}: it is a tie."
     if miss_cost < hit_cost:
         return Markup(
             '<strong class="alarm">{} prefers the miss {} to the hit {}</strong>, by {}: '
             "a better score here is a worse answer."
         ).format(name, miss, hit, margin)
-    if hit_cost < miss_cost:
-        return f"{name} prefers the hit {hit} to the miss {miss}, by {margin}, as it should."
-    return f"{name} cannot tell the hit {hit} from the miss {miss}."
+    return f"{name} prefers the hit {hit} to the miss {miss}, by {margin}, as it should."
 
 
 def _verdict(y: Point, sample_class: int) -> str:

@@ -16,7 +16,7 @@ from layouts.figures.frame import Frame, Margin
 from layouts.figures.layer import Figure, Layer
 from layouts.figures.relief import Relief
 from layouts.figures.series import Series
-from layouts.link import Link, Texts
+from layouts.link import Changes, Link
 
 P = ParamSpec("P")
 T_co = TypeVar("T_co", covariant=True)
@@ -43,12 +43,16 @@ EMPTY = part(str)
 
 @dataclass(frozen=True)
 class Plot:
-    """Sliders move the `ground` and the `action`. The `frame` between them holds still."""
+    """Sliders move the `ground` and the `action`. The `frame` between them holds still.
+
+    The `tooltips` show nothing during a drag, so they are not drawn ahead.
+    """
 
     title: str
     frame: Part[Frame | Relief]
     ground: Part[Layer] | None = None
     action: Part[Layer] | None = None
+    tooltips: Part[Layer] | None = None
 
     @property
     def layers(self) -> dict[str, Part[Layer]]:
@@ -63,6 +67,8 @@ class Plot:
         """Its `meta` also holds the words that a screen reader gets in place of the picture."""
         frame, layers = _frame(self.frame), {depth: _layer(p) for depth, p in self.layers.items()}
         figure = frame.figure(**layers, name=name)
+        if self.tooltips:
+            figure["data"] += self.tooltips().traces(f"tooltips{name}")
         marks = [mark for layer in layers.values() for mark in layer.marks] + [*frame.marks]
         summary = " ".join(sentence for mark in marks for sentence in mark.sentences())
         words = {"title": self.title, "summary": summary}
@@ -126,7 +132,7 @@ class Scene:
 
 
 # From the settings in use and the control's argument, to the settings that change.
-Action = Callable[[Link, str], Texts]
+Action = Callable[[Link, str], Changes]
 
 
 @dataclass(frozen=True)

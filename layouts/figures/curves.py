@@ -23,7 +23,7 @@ _POSTERIORS = np.sort([0.001, 0.999, 0.499, 0.501, *np.delete(np.arange(1, 100),
 def error_signals(entries: Sequence[Entry], *, equalised: bool = False) -> Layer:
     """The error signal against the output, for a target of +1."""
     curves = [_signals(objective, equalised) for objective, _, _ in entries]
-    ticks = round_ticks(np.array([0, *(y for curve in curves for y in curve[:, 1])]))
+    ticks = round_ticks(np.concatenate([[0], *map(_heights_to_show, curves)]))
     extent = Extent(y=(ticks[0], ticks[-1] + (ticks[-1] - ticks[0]) / 50))
     return Layer([grid_lines(ticks, extent), *named_curves(entries, curves)], extent, ticks)
 
@@ -48,6 +48,13 @@ def named_curves(
         Lines(curve, pen.colour, width, pen.dash, name)
         for (_, name, pen), curve in zip(entries, curves, strict=True)
     ]
+
+
+def _heights_to_show(curve: Array) -> Array:
+    """All of a curve, or only its middle if it runs off to infinity and would flatten the rest."""
+    outputs, heights = curve[~np.isnan(curve[:, 1])].T
+    inner, whole = (np.abs(heights[np.abs(outputs) <= y]).max(initial=0) for y in (0.9, 1))
+    return heights if whole <= 3 * inner else heights[np.abs(outputs) <= 0.6]
 
 
 @lru_cache(maxsize=1024)

@@ -211,13 +211,17 @@ class Handle(Mark):
 
 
 @dataclass(frozen=True)
-class Hover(Mark):
-    """Nothing to see: a Plotly trace that only answers the pointer."""
+class Tooltip(Mark):
+    """Two lines that show only while the pointer is on `point`."""
 
-    trace: Trace
+    point: Array
+    heading: str
+    detail: str
 
     def traces(self) -> list[Trace]:
-        return [self.trace]
+        words = f"{escape(self.heading)}<br>{escape(self.detail)}"
+        unseen = {"mode": "markers", "marker": {"size": 19, "opacity": 0}}
+        return [scatter(self.point, **unseen, hoverinfo="text", hovertext=[words])]
 
 
 @dataclass(frozen=True)

@@ -1,16 +1,20 @@
 """An objective over the output plane: its contours and its gradient field."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
 import shapely
 
 from layouts.figures.bands import Bands
-from layouts.figures.layer import Layer, Mark, packed
+from layouts.figures.frame import Point
+from layouts.figures.layer import Layer, Mark
 from layouts.figures.levels import even_levels, log_levels
-from layouts.figures.marks import Area, Dots, Hover, Labels, Lines, Numbers
+from layouts.figures.marks import Area, Dots, Labels, Lines, Numbers, Tooltip
 from layouts.figures.palette import ALARM, COST, INK, STRENGTH, UNDEFINED
 from layouts.figures.series import Series
+from layouts.text import number
 from objectives import Objective
 from objectives.analysis.plane import (
     AXIS,
@@ -21,8 +25,11 @@ from objectives.analysis.plane import (
     target,
 )
 from objectives.analysis.ranking import misranked_hits
+from objectives.analysis.rounding import without_rounding_error
 from objectives.base import Array
 from objectives.squared import AdditiveNoise
+
+Pins = tuple[tuple[str, Point], ...]
 
 _GRID = mesh()
 _ARROW_AXIS = np.arange(-7, 8) * 0.13
@@ -107,7 +114,8 @@ def gradient_field(
     )
     strength, arrow_strength = _length(everywhere), _length(at_arrows)
     levels = log_levels(strength[EVENLY_SPACED], strength, least_ratio=40)
-    bands = Bands(AXIS, AXIS, strength, levels, STRENGTH, line="rgba(255,255,255,0.35)")
+    symbol = push_symbol(objective, through_sigmoid=through_sigmoid)
+    bands = Bands(AXIS, AXIS, strength, levels, STRENGTH, "rgba(255,255,255,0.35)", f"|{symbol}|")
 
     # Length follows the colour bar, not the raw size, so that the weakest arrow still points.
     share = np.interp(
@@ -115,31 +123,28 @@ def gradient_field(
     )
     with np.errstate(invalid="ignore"):
         vectors = at_arrows / arrow_strength[..., None] * (0.05 + 0.065 * share[..., None])
-    symbol = push_symbol(objective, through_sigmoid=through_sigmoid)
-    named = {
-        f"|{symbol}|": arrow_strength,
-        "push on y₁": at_arrows[..., 0],
-        "push on y₂": at_arrows[..., 1],
-    }
+    named = {"push on y₁": at_arrows[..., 0], "push on y₂": at_arrows[..., 1]}
     numbers = [Numbers(Series(name, _ARROW_GRID, values)) for name, values in named.items()]
-    hover = {
-        "type": "heatmap",
-        "x": _ARROW_AXIS.round(2).tolist(),
-        "y": _ARROW_AXIS.round(2).tolist(),
-        "z": packed(arrow_strength),
-        "opacity": 0,
-        "showscale": False,
-        "hovertemplate": f"|{symbol}| = %{{z:.5~g}}<br>at (%{{x}}, %{{y}})<extra></extra>",
-    }
-    return Layer(
-        [
-            bands,
-            *_undefined(strength),
-            Lines(_arrows(_ARROW_GRID, vectors), width=1.2),
-            Hover(hover),
-            *numbers,
-        ]
-    )
+    arrows = Lines(_arrows(_ARROW_GRID, vectors), width=1.2)
+    return Layer([bands, *_undefined(strength), arrows, *numbers])
+
+
+def height_at_pins(objective: Objective, sample_class: int, pins: Pins, logarithmic: bool) -> Layer:
+    """What the pointer reads on the contours at each pin, which may lie between grid points."""
+    t, symbol = target(sample_class), cost_symbol(objective, logarithmic=logarithmic)
+    return _at_pins(pins, symbol, lambda y: measure(objective, y, t, logarithmic=logarithmic))
+
+
+def push_at_pins(objective: Objective, sample_class: int, pins: Pins, through: bool) -> Layer:
+    """The same for the gradient field."""
+    t, symbol = target(sample_class), push_symbol(objective, through_sigmoid=through)
+    push = partial(learning_direction, objective, t=t, through_sigmoid=through)
+    return _at_pins(pins, f"|{symbol}|", lambda y: _length(push(y)))
+
+
+def _at_pins(pins: Pins, symbol: str, function: Callable[[Array], Array]) -> Layer:
+    values = ((name, y, without_rounding_error(function, y)) for name, y in pins)
+    return Layer([Tooltip(y, f"{symbol} = {number(v)}", f"at {name}") for name, y, v in values])
 
 
 def _undefined(values: Array) -> list[Mark]:

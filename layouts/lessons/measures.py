@@ -17,6 +17,7 @@ from layouts.text import number, percent
 from objectives.analysis.curves import optimal_output
 from objectives.analysis.plane import target
 from objectives.analysis.ranking import misranked_hits
+from objectives.analysis.rounding import without_rounding_error
 from objectives.base import Array
 from objectives.training.experiment import Experiment
 from objectives.training.fitting import Fit
@@ -34,12 +35,14 @@ class Measure:
     written: Callable[[Any], str] = _three_digits
 
 
-def _at_probe(method: str, link: Link) -> float:
-    """At probe A; of a gradient or an error signal, the size of the part for y1."""
+def _at_probe(method: str, link: Link, *, length: bool = False) -> float:
+    """At probe A. Of a vector it is the size of the part for y1, or else its whole `length`."""
     ask = getattr(tuning.take_objective(link), method)
-    probe = probes.take_point(link, probes.PROBES["A"])
-    answer = ask(probe, target(int(link.take(tuning.SAMPLE_CLASS))))
-    return float(abs(answer[0]) if np.ndim(answer) else answer)
+    t = target(int(link.take(tuning.SAMPLE_CLASS)))
+    answer = without_rounding_error(partial(ask, t=t), probes.take_point(link, probes.PROBES["A"]))
+    if not np.ndim(answer):
+        return float(answer)
+    return float(np.hypot(*answer) if length else abs(answer[0]))
 
 
 def _steps(link: Link) -> int | None:
@@ -81,6 +84,8 @@ MEASURES = {
     "value": Measure("", partial(_at_probe, "value")),
     "slope": Measure("", partial(_at_probe, "gradient")),
     "signal": Measure("", partial(_at_probe, "error_signal")),
+    "gradient_length": Measure("", partial(_at_probe, "gradient", length=True)),
+    "signal_length": Measure("", partial(_at_probe, "error_signal", length=True)),
     "share": Measure("", lambda link: misranked_hits(tuning.take_objective(link)).share, percent),
     "steps": Measure("", _steps, _written_steps),
     "optimum": Measure("", lambda link: float(optimal_output(tuning.take_objective(link), 0.9))),

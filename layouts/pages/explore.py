@@ -8,10 +8,11 @@ from markupsafe import Markup
 
 from layouts import controls, descent, probes, tuning
 from layouts.fields import Choice, Switch
+from layouts.figures import surfaces
 from layouts.figures.frame import Point, output_plane
 from layouts.figures.relief import Relief
 from layouts.figures.surfaces import contours, cost_symbol, gradient_field, push_symbol
-from layouts.link import Link
+from layouts.link import Changes, Link
 from layouts.scene import EMPTY, Page, Part, Plot, Scene, part
 from layouts.text import pair
 from objectives import Objective
@@ -93,6 +94,7 @@ def scene(link: Link) -> Scene:
         part(output_plane, sample_class, cost_symbol(objective, logarithmic=log), pins),
         part(contours, objective, sample_class, logarithmic=log, shade=shade),
         path,
+        part(surfaces.height_at_pins, objective, sample_class, pins, log),
     )
     push = push_symbol(objective, through_sigmoid=through)
     field = Plot(
@@ -100,6 +102,7 @@ def scene(link: Link) -> Scene:
         part(output_plane, sample_class, f"|{push}|", pins),
         part(gradient_field, objective, sample_class, through_sigmoid=through),
         path,
+        part(surfaces.push_at_pins, objective, sample_class, pins, through),
     )
     caption: Part[str] = part(contour_caption, objective, sample_class, log)
     if relief:
@@ -194,4 +197,20 @@ def misranking(objective: Objective, sample_class: int) -> str:
     )
 
 
-PAGE = Page("", "Explore", scene, {"place-pin": probes.place_pin, "redraw": tuning.draw_again})
+def choose_class(link: Link, text: str) -> Changes:
+    """The action that changes the sample's class, and mirrors the descent's start with it."""
+    changes: dict[str, str | None] = {tuning.SAMPLE_CLASS.key: text}
+    if (
+        Link({tuning.SAMPLE_CLASS.key: text}).take(tuning.SAMPLE_CLASS)
+        != link.texts[tuning.SAMPLE_CLASS.key]
+    ):
+        changes |= {"start1": link.given.get("start2"), "start2": link.given.get("start1")}
+    return changes
+
+
+PAGE = Page(
+    "",
+    "Explore",
+    scene,
+    {"place-pin": probes.place_pin, "redraw": tuning.draw_again, "class": choose_class},
+)

@@ -1,9 +1,12 @@
 """What an objective asks of the first output, y1. Noise is averaged out."""
 
+from functools import partial
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from objectives.analysis.plane import target
+from objectives.analysis.rounding import without_rounding_error
 from objectives.base import Array, Objective
 from objectives.margin import Pairwise
 from objectives.search import lowest_point
@@ -11,7 +14,8 @@ from objectives.search import lowest_point
 
 def signal_curve(objective: Objective, y1: ArrayLike, *, equalised: bool = False) -> Array:
     """The error signal of y1 when its target is +1."""
-    signal = objective.averaged.error_signal(_with_rival(objective, y1), target(1))
+    error_signal = partial(objective.averaged.error_signal, t=target(1))
+    signal = without_rounding_error(error_signal, _with_rival(objective, y1))
     return (signal * (objective.equaliser if equalised else 1))[..., 0]
 
 

@@ -85,3 +85,11 @@ def test_a_newcomer_is_led_through_the_first_lesson(phone):
 
     phone.follow("Explore")
     expect(phone.page.locator(".welcome")).to_be_hidden()
+
+
+def test_a_figure_with_a_legend_is_saved_in_projector_mode(atlas):
+    atlas.open("compare?panels=mse,ce&projector=on")
+    atlas.press("Export")
+    atlas.page.locator("#export-plot").select_option("signals")
+    assert ">MSE<" in saved(atlas, "Save SVG").decode()
+    assert saved(atlas, "Save PNG").startswith(b"\x89PNG")

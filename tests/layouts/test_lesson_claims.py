@@ -66,14 +66,15 @@ def outliers(squared_with, squared_without, mls_with, mls_without, mls_steps, ms
 
 @claims
 def saturation(slope, mse_signal, ce_signal, mse_accuracy, ce_accuracy):
-    assert (slope, ce_signal) == pytest.approx((3.98, 1.99))
-    assert mse_signal < 0.05
+    assert (slope, ce_signal) == pytest.approx((3.98 * math.sqrt(2), 1.99 * math.sqrt(2)))
+    assert mse_signal < slope / 100
     assert clearly_above(ce_accuracy, mse_accuracy)
 
 
 @claims
 def letting_go(ce_miss, nce_miss, ce_hit, nce_hit, nce_trained, ce_trained, nce_tested, ce_tested):
-    assert nce_miss < ce_miss
+    assert 0.4 * ce_miss < nce_miss < ce_miss
+    assert nce_hit < 0.02 * ce_hit
     assert nce_miss / nce_hit > ce_miss / ce_hit
     assert (nce_trained <= ce_trained).mean() >= 0.9
     assert nce_trained.mean() < ce_trained.mean()
