@@ -16,7 +16,10 @@ const pins = {
     const held = [xaxis, yaxis].map((axis, i) => Math.max(0, Math.min(axis._length, pixels[i])));
     const point = [xaxis, yaxis].map((axis, i) => {
       const [low, high] = graph._fullLayout.meta["xy"[i]];
-      return axis.p2l(held[i]).toFixed(Math.max(0, 3 - Math.floor(Math.log10(high - low))));
+      const value = axis.p2c(held[i]);
+      // These digits are finer than a pixel. A logarithmic axis has its range in decades.
+      const span = (high - low) * (axis.type === "log" ? value : 1);
+      return value.toFixed(Math.max(0, Math.min(100, 3 - Math.floor(Math.log10(span)))));
     });
     return { pixels, point: point.join(" "), inside: String(held) === String(pixels) };
   },
@@ -46,7 +49,7 @@ const pins = {
     if (!graph || event.button) return;
     const { xaxis, yaxis } = graph._fullLayout;
     const [across, down] = this.locate(graph, event).pixels;
-    const near = ({ x, y }) => Math.hypot(xaxis.l2p(x[0]) - across, yaxis.l2p(y[0]) - down) < 12;
+    const near = ({ x, y }) => Math.hypot(xaxis.c2p(x[0]) - across, yaxis.c2p(y[0]) - down) < 12;
     const pin = graph._fullData.findLast((trace) => trace.meta?.pin && near(trace));
     if (!pin) return;
     event.stopPropagation(); // Or Plotly would start to zoom.

@@ -35,16 +35,28 @@ SQUARISH = CHART._replace(left=74, shape=1.15)
 
 @dataclass(frozen=True)
 class Axis:
+    """`labels` replace the ticks' numbers. `suffix` follows the title in the picture only."""
+
     title: str
     range: tuple[float, float] = (-1, 1)
     ticks: Sequence[float] = (-1, -0.5, 0, 0.5, 1)
+    labels: Sequence[str] = ()
+    suffix: str = ""
+    logarithmic: bool = False
+
+    @property
+    def tick_labels(self) -> list[str]:
+        labels = self.labels or [number(tick, 10) for tick in self.ticks]
+        return [escape(label, quote=False) for label in labels]
 
     def layout(self) -> dict[str, Any]:
+        title = escape(self.title + self.suffix, quote=False)
         return {
-            "title": {"text": escape(self.title, quote=False), "standoff": 2, "font": {"size": 12}},
-            "range": list(self.range),
+            "title": {"text": title, "standoff": 2, "font": {"size": 12}},
+            "type": "log" if self.logarithmic else "linear",
+            "range": np.log10(self.range).tolist() if self.logarithmic else list(self.range),
             "tickvals": list(self.ticks),
-            "ticktext": [number(tick, 10) for tick in self.ticks],
+            "ticktext": self.tick_labels,
             "tickangle": 0,
             "ticks": "outside",
             "ticklen": 3,
@@ -103,8 +115,8 @@ class Frame:
         extent = Extent(self.x.range, self.y.range)
         across = extent.fractions([(tick, 0) for tick in self.x.ticks])[:, 0]
         below = "".join(
-            f'<text x="{x:.2%}" y="100%" dy="1.5em" text-anchor="middle">{number(tick, 10)}</text>'
-            for x, tick in zip(across, self.x.ticks, strict=True)
+            f'<text x="{x:.2%}" y="100%" dy="1.5em" text-anchor="middle">{label}</text>'
+            for x, label in zip(across, self.x.tick_labels, strict=True)
         )
         beside = y_tick_labels(self.y.ticks, extent) if with_y_ticks else ""
         return f'{Layer(self.marks, extent).svg()}<svg class="margin">{below}{beside}</svg>'

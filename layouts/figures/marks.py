@@ -10,7 +10,7 @@ from shapely.geometry.base import BaseGeometry
 
 from layouts.figures.layer import UNITS, Extent, Mark, Trace, packed
 from layouts.figures.palette import INK
-from layouts.figures.series import Series
+from layouts.figures.series import Notation, Series
 from objectives.base import Array
 
 GAP = np.full((1, 2), np.nan)
@@ -33,7 +33,14 @@ def path_data(points: Array, extent: Extent) -> str:
 
 def scatter(points: Array, **style: object) -> Trace:
     x, y = np.reshape(points, (-1, 2)).T
-    return {"type": "scatter", "x": packed(x), "y": packed(y), "hoverinfo": "skip", **style}
+    return {"type": "scatter", "x": _exact(x), "y": _exact(y), "hoverinfo": "skip", **style}
+
+
+def _exact(values: Array) -> object:
+    """Packed, unless single precision would blur values that lie close together."""
+    finite = values[np.isfinite(values)]
+    close = finite.size and np.abs(finite).max() > 1000 * np.ptp(finite)
+    return values.tolist() if close else packed(values)
 
 
 @dataclass(frozen=True)
@@ -45,6 +52,7 @@ class Lines(Mark):
     width: float = 1.5
     dash: tuple[int, ...] = ()
     name: str = ""
+    notations: tuple[Notation, Notation] | None = None
 
     def traces(self) -> list[Trace]:
         dash = ",".join(f"{length}px" for length in self.dash) or "solid"
@@ -52,6 +60,10 @@ class Lines(Mark):
         trace = scatter(self.points, mode="lines", line=line)
         if self.name:
             template = "%{fullData.name}<br>%{y:.4~g} at %{x:.4~g}<extra></extra>"
+            if self.notations:
+                across, up = self.notations
+                trace["text"] = [f"{up.text(y)} at {across.text(x)}" for x, y in self.points]
+                template = "%{fullData.name}<br>%{text}<extra></extra>"
             trace |= {
                 "name": escape(self.name, quote=False),
                 "hoverinfo": "all",
@@ -60,7 +72,7 @@ class Lines(Mark):
         return [trace]
 
     def series(self) -> list[Series]:
-        return [Series(self.name, self.points)] if self.name else []
+        return [Series(self.name, self.points, notations=self.notations)] if self.name else []
 
     def shapes(self, extent: Extent) -> str:
         dash = f' stroke-dasharray="{" ".join(map(str, self.dash))}"' if self.dash else ""
@@ -196,9 +208,10 @@ class Handle(Mark):
 
     key: str
     point: Array
+    notations: tuple[Notation, Notation] | None = None
 
     def series(self) -> list[Series]:
-        return [Series(self.key.rpartition("_")[2], self.point)]
+        return [Series(self.key.rpartition("_")[2], self.point, notations=self.notations)]
 
     def traces(self) -> list[Trace]:
         square = {

@@ -2,15 +2,17 @@
 
 from collections import deque
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from objectives.base import Array
-from objectives.training.errors import Binomial, Error
+from objectives.training.errors import Band, Binomial, Error, Huber, LogSquare
 from objectives.training.learning import Recipe, Teacher, learn
+from objectives.training.neighbours import left_to_right, without_outliers
 from objectives.training.network import Network
+from objectives.training.placement import placed
 
 RECIPE = Recipe(
     hidden=(12,), weight_scale=3, optimiser="adam", rate=0.05, anneal=True, epochs=1200, batch=500
@@ -52,15 +54,25 @@ class Fit:
         return self.network.outputs(x.reshape(-1, 1)).reshape(x.shape)
 
 
-def fit(error: Error, x: ArrayLike, t: ArrayLike, recipe: Recipe = RECIPE) -> Fit:
-    """Fit targets `t`, of about unit size, at inputs `x` in [-1, 1]."""
-    return fit_together([error], x, t, recipe)[0]
+def fit(
+    error: Error, x: ArrayLike, t: ArrayLike, recipe: Recipe = RECIPE, *, place_units: bool = False
+) -> Fit:
+    """Fit targets `t`, of about unit size, at inputs `x` in [-1, 1].
+
+    With `place_units`, the hidden units start where the data change rather than at random.
+    """
+    return fit_together([error], x, t, recipe, place_units=place_units)[0]
 
 
 def fit_together(
-    errors: Sequence[Error], x: ArrayLike, t: ArrayLike, recipe: Recipe = RECIPE
+    errors: Sequence[Error],
+    x: ArrayLike,
+    t: ArrayLike,
+    recipe: Recipe = RECIPE,
+    *,
+    place_units: bool = False,
 ) -> list[Fit]:
-    """Like `fit`, for each of `errors`, from the same initial weights and batches."""
+    """Like `fit`, for each of `errors`, from the same random weights and batches."""
     x, t = np.asarray(x, dtype=float), np.asarray(t, dtype=float)
     if x.ndim != 1 or x.shape != t.shape or not x.size or not np.isfinite(t).all():
         raise ValueError("x and t must be lists of finite numbers, of the same length")
@@ -73,11 +85,42 @@ def fit_together(
     def teacher(error: Error) -> Teacher:
         return lambda y, rows: error.signal(x[rows, None], y, t[rows, None])
 
+    linear = not any(binomial)
+    sizes = (1, *recipe.hidden, 1)
+    random = Network.random(sizes, recipe.weight_scale, recipe.seed, linear_output=linear)
+    starts = [_start(random, error, x, t) if place_units else random for error in errors]
     stages = learn(
-        list(map(teacher, errors)), x[:, None], 1, recipe, linear_output=not any(binomial)
+        list(map(teacher, errors)), x[:, None], 1, recipe, linear_output=linear, starts=starts
     )
     [networks] = deque(stages, maxlen=1)  # Only the last epoch is kept.
-    return [Fit(networks[i], error, x, t) for i, error in enumerate(errors)]
+    fits = [Fit(networks[i], error, x, t) for i, error in enumerate(errors)]
+    if any(map(_diverged, fits, starts)):
+        raise ValueError(
+            f"the fit diverged; lower the recipe's rate, which is {recipe.rate:g}"
+            + (", or the strength of its penalties" if recipe.penalties else "")
+        )
+    return fits
+
+
+def _start(random: Network, error: Error, x: Array, t: Array) -> Network:
+    """A network with its units placed for what `error` would have the curve follow."""
+    order = left_to_right(x)
+    x, t = x[order], t[order]
+    if isinstance(error, LogSquare | Huber):
+        t = without_outliers(t)
+    elif isinstance(error, Binomial):
+        t = 4 * t - 2  # This is the logit's tangent at a probability of 1/2.
+    elif isinstance(error, Band):
+        t = error.outside(x, np.zeros_like(t))
+    return placed(random, x, t)
+
+
+def _diverged(fitted: Fit, start: Network) -> bool:
+    """Whether the weights overflowed, or training made the curve worse and far too large."""
+    with np.errstate(all="ignore"):
+        too_large = np.abs(fitted.curve(fitted.x)).max() > 10 * (1 + np.abs(fitted.t).max())
+        worse = not fitted.fitting_term <= replace(fitted, network=start).fitting_term
+        return bool(not np.abs(fitted.network.weights).max() < 1e100 or (too_large and worse))
 
 
 def wave(x: Array) -> Array:

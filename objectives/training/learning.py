@@ -54,16 +54,18 @@ def learn(
     recipe: Recipe,
     *,
     linear_output: bool = False,
+    starts: Sequence[Network] = (),
 ) -> Iterator[Network]:
     """One network for each teacher, from the same weights and batches, before and after each epoch.
 
-    Each step follows the batch's mean error signal, plus the penalties.
+    Each step follows the batch's mean error signal, plus the penalties. `starts`, one for each
+    teacher, take the place of the random weights.
     """
     if not teachers:
         raise ValueError("training needs at least one objective or error")
     sizes = (x.shape[1], *recipe.hidden, outputs)
     first = Network.random(sizes, recipe.weight_scale, recipe.seed, linear_output=linear_output)
-    weights = np.tile(first.weights, (len(teachers), 1))
+    weights = np.array([start.weights for start in starts or [first] * len(teachers)])
     network = replace(first, weights=weights)
     move = optimiser(recipe.optimiser)
     shuffler = np.random.RandomState([recipe.seed, 1])

@@ -90,6 +90,21 @@ def test_a_penalty_trades_fit_for_its_own_term(kind):
     assert totals[0] < totals[1]
 
 
+@pytest.mark.parametrize("epochs", [10, 1200])
+def test_a_fit_that_diverges_says_so_whether_or_not_it_overflows(epochs):
+    with pytest.raises(ValueError, match="diverged; lower the recipe's rate, which is 10"):
+        fit(Squared(), X, T, replace(RECIPE, optimiser="plain", rate=10, epochs=epochs))
+
+
+@pytest.mark.parametrize("hidden", [(12,), (12, 12)])
+@pytest.mark.parametrize("error", [Squared(), LogSquare(), Huber()])
+def test_placed_units_follow_a_peak_that_random_ones_miss(error, hidden):
+    x, recipe = np.linspace(-1, 1, 400), replace(RECIPE, hidden=hidden)
+    peak = np.exp(-(((x - 0.3) / 0.012) ** 2))
+    assert np.abs(fit(error, x, peak, recipe, place_units=True).residuals).max() < 0.05
+    assert np.abs(fit(error, x, peak).residuals).max() > 0.5
+
+
 @pytest.mark.parametrize(
     ("call", "complaint"),
     [

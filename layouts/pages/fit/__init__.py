@@ -12,7 +12,8 @@ from layouts.fields import Choice, Number, ladder
 from layouts.link import Link, Texts
 from layouts.pages.fit import points, views
 from layouts.pages.fit.band import OUTSIDE, limit_boxes, limit_fields, take_band
-from layouts.pages.fit.points import Source
+from layouts.pages.fit.points import LARGEST, Source
+from layouts.pages.fit.scales import Date
 from layouts.pages.fit.views import FIT, MOST_DRAWN, PLAIN, TRUTH, Job, fitted
 from layouts.scene import EMPTY, Page, Plot, Scene, part
 from layouts.text import count, legend, number, table, typeset
@@ -63,7 +64,9 @@ ROBUST = {"mls": errors.LogSquare, "huber": errors.Huber}
 BOOK = "Reed and Marks, Neural Smithing (1999), 2.1; the equations are rebuilt from its prose"
 OTHER_SOURCES = {"mls": "Liano (1996), scaled", "huber": "Huber (1964), scaled"}
 NAMES = {**ERROR.options, "squared": "Squared error", "binary": "Cross-entropy"}
-TYPED_POINT = tuple(Number(f"_at{axis}", f"A point's {axis}", 0, -1e15, 1e15) for axis in "xy")
+TYPED_POINT = tuple(
+    Number(f"_at{axis}", f"A point's {axis}", 0, -LARGEST, LARGEST) for axis in "xy"
+)
 CLICK = "Click to add an outlier, or on a point to remove it. Hollow points lie beyond the edge."
 DRAG = "The limits take the place of the points, and cost nothing between them. Drag the squares."
 
@@ -76,6 +79,7 @@ def layout() -> list[Any]:
             "Data",
             *upload.chooser("wave", points.SETS),
             controls.region("data", "stack"),
+            controls.region("scale"),
             open=True,
         ),
         controls.fold("Penalty terms", *map(controls.slider, PENALTIES.values()), open=True),
@@ -92,6 +96,7 @@ def layout() -> list[Any]:
         controls.view("noise", "The noise that it assumes"),
     ]
     below = [
+        controls.text("warning"),
         controls.text("legend"),
         controls.row(
             *(controls.box(field, field.key[-1]) for field in TYPED_POINT),
@@ -138,8 +143,9 @@ def scene(link: Link) -> Scene:
     kind, job = take_job(link)
     source = job.points.source
     limits = limit_fields(source) if kind == "band" else ()
-    for field in TYPED_POINT:
-        link.take(field)
+    x_field, y_field = TYPED_POINT
+    link.take(Date.replacing(x_field, source.xy[:, 0].min()) if source.dates else x_field)
+    link.take(y_field)
     tuned = (
         f"{f.label.lower()} {link.texts[f.key]}"
         for f in (WIDTH, *PENALTIES.values())
@@ -152,6 +158,7 @@ def scene(link: Link) -> Scene:
             "page": part(layout),
             "error": part(error_controls, kind),
             "data": part(points.data_controls, source.name, source.table),
+            "scale": part(controls.switch, source.log_field) if source.log_field else EMPTY,
             "limits": part(limit_boxes, limits) if limits else EMPTY,
         },
         plots={
@@ -166,7 +173,8 @@ def scene(link: Link) -> Scene:
             "introduction": part(introduction, kind),
             "curve-caption": part(str, DRAG if limits else CLICK),
             "noise-caption": part(noise_caption, kind),
-            "legend": part(key, kind, source.table is None),
+            "legend": part(key, kind, source.table is None, source.class_names),
+            "warning": part(warning, job) if source.table and kind != "band" else EMPTY,
             "terms": part(terms, job),
             "table": part(account, source, source.table, source.read)
             if source.table and source.read
@@ -196,8 +204,28 @@ def introduction(kind: str) -> Markup:
     )
 
 
-def key(kind: str, made_up: bool) -> Markup:
-    pens = {"the network's probability of a 1" if kind == "binary" else "the network's fit": FIT}
+def warning(job: Job) -> Markup:
+    """Says so if the curve does not follow a table's points, and what to try."""
+    x, source = views.missed_at(job), job.points.source
+    if x is None:
+        return Markup()
+    remedies = {
+        "weaker penalties": job.recipe.penalties,
+        "a larger s": isinstance(job.error, tuple(ROBUST.values())),
+        "MLS, if there are outliers": isinstance(job.error, errors.Squared),
+        "more hidden units": job.recipe.hidden[0] < HIDDEN.high,
+        "a linear x" if source.log_x else "a logarithmic x": source.log_field,
+        "a table with a shorter stretch of x": True,
+    }
+    return Markup(
+        '<p role="status"><strong>The curve does not follow the points.</strong> It misses '
+        "several of them by more than their scatter explains, most of all near {}. Try {}.</p>"
+    ).format(source.x_scale.text(x), ", or ".join(name for name, apt in remedies.items() if apt))
+
+
+def key(kind: str, made_up: bool, class_names: tuple[str, ...]) -> Markup:
+    one = f"“{class_names[1]}” rather than “{class_names[0]}”" if class_names else "a 1"
+    pens = {f"the network's probability of {one}" if kind == "binary" else "the network's fit": FIT}
     if kind in ROBUST:
         pens["squared error's fit"] = PLAIN
     if made_up:
@@ -207,7 +235,7 @@ def key(kind: str, made_up: bool) -> Markup:
 
 def terms(job: Job) -> Markup:
     """The parts of the cost that training lowered, in the data's own units."""
-    fit, unit = fitted(job)[0], job.points.source.y_unit
+    fit, unit = fitted(job)[0], job.points.source.y_scale.half
     term = fit.fitting_term * unit**2
     values = {
         type(penalty): float(penalty.value(fit.network)) * unit**2
@@ -243,7 +271,8 @@ def account(source: Source, table: Table, read: Paired) -> Markup:
 
 def click(link: Link, argument: str) -> Texts:
     """The action for "x y", for "x y handle" after a drag, or for "" and the typed point."""
-    x, y, *handle = argument.split() or [link.texts[field.key] for field in TYPED_POINT]
+    typed = [str(link.take(link.fields[field.key])) for field in TYPED_POINT]
+    x, y, *handle = argument.split() or typed
     return {handle[0]: y} if handle else points.take_points(link).clicked(float(x), float(y))
 
 
@@ -252,10 +281,17 @@ def clear(link: Link, _: str) -> Texts:
     return {field.key: "" for field in points.take_points(link).source.click_fields}
 
 
+def choose_data(link: Link, name: str) -> Texts:
+    """The action that switches the data set. The made-up sets do not inherit clicks."""
+    if name in (link.texts["data"], upload.KEY):
+        return {"data": name}
+    return {"data": name} | {field.key: "" for field in Source(name).click_fields}
+
+
 PAGE = Page(
     "fit",
     "Fit",
     scene,
-    {"place-pin": click, "clear": clear, "redraw": tuning.draw_again},
+    {"place-pin": click, "clear": clear, "data": choose_data, "redraw": tuning.draw_again},
     trains=True,
 )

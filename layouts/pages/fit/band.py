@@ -8,7 +8,7 @@ from dash import html
 from layouts import controls
 from layouts.fields import Choice, Number
 from layouts.link import Link
-from layouts.pages.fit.points import Source
+from layouts.pages.fit.points import LARGEST, Source
 from objectives.training import errors, fitting
 
 OUTSIDE = Choice(
@@ -22,7 +22,7 @@ STRETCHES = 6
 
 def take_band(link: Link, source: Source) -> errors.Band:
     """The band in the network's units. A limit that is moved past the other stops at it."""
-    (_, centre), (_, half) = source.scaling
+    centre, half = source.y_scale.centre, source.y_scale.half
     limits = []
     for low, high in limit_fields(source):
         lower, upper = link.take(low), link.take(high)
@@ -38,7 +38,7 @@ def take_band(link: Link, source: Source) -> errors.Band:
 
 def limit_fields(source: Source) -> tuple[tuple[Number, Number], ...]:
     """The limits start around the made-up curve, or around a table's points."""
-    (_, centre), (_, half) = source.scaling
+    centre, half = source.y_scale.centre, source.y_scale.half
     x, y = source.to_unit(source.xy).T
     middles = np.linspace(-1, 1, 2 * STRETCHES + 1)[1::2]
     digits = 2 - math.floor(math.log10(half))
@@ -55,8 +55,8 @@ def limit_fields(source: Source) -> tuple[tuple[Number, Number], ...]:
                 f"{source.prefix}{side}{i}",
                 f"{side.title()} limit {i}",
                 round(float(centre + half * (level + shift)), digits),
-                -1e15,
-                1e15,
+                -LARGEST,
+                LARGEST,
             )
             for side, shift in (("lower", -0.3), ("upper", 0.3))
         )

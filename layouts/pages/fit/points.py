@@ -1,6 +1,6 @@
 """The points of the Fit page: made up or read from a table, then edited by clicks."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -8,13 +8,14 @@ import numpy as np
 
 from layouts import controls, network, upload
 from layouts.cache import remembered
-from layouts.fields import Choice, Number, read_number
+from layouts.fields import Choice, Number, Switch, read_number
 from layouts.figures.layer import Extent
 from layouts.link import Link, RefusalError, Texts
-from layouts.text import number
+from layouts.pages.fit.scales import DateScale, LogScale, Scale, looks_logarithmic
 from objectives.base import Array, Indices
 from objectives.tables import Paired, Table, TableError, paired
 from objectives.training import fitting
+from objectives.training.neighbours import left_to_right, without_outliers
 
 SETS = {"wave": "Wave", "binary": "Zeros and ones"}
 TAILS = Choice(
@@ -25,6 +26,7 @@ TAILS = Choice(
 )
 SPREAD = Number("spread", "Noise level", 0.1, 0, 0.4, 0.01)
 MOST_CLICKS = 60
+LARGEST = 1e30
 
 
 @dataclass(frozen=True)
@@ -38,7 +40,7 @@ class NumberList:
 
     def parse(self, text: str) -> tuple[float, ...]:
         values = tuple(read_number(word) for word in text.split(":") if word)
-        if len(values) % self.width or not all(abs(value) < 1e15 for value in values):
+        if len(values) % self.width or not all(abs(value) < LARGEST for value in values):
             raise ValueError(f"must be numbers parted by colons, {self.width} for each point")
         if len(values) > MOST_CLICKS * self.width:
             raise ValueError(f"can hold at most {MOST_CLICKS}")
@@ -58,6 +60,7 @@ class Source:
     seed: int = 0
     table: Table | None = None
     columns: tuple[int, int] = (0, 1)
+    log_x: bool = False
 
     @cached_property
     def read(self) -> Paired | None:
@@ -77,35 +80,54 @@ class Source:
     def binary(self) -> bool:
         return bool(self.read.class_names) if self.read else self.name == "binary"
 
-    @cached_property
-    def scaling(self) -> tuple[Array, Array]:
-        """The centre and the half-width of x and y. That of y leaves outliers out of account."""
-        if not self.read:
-            return np.zeros(2), np.ones(2)
-        x, y = self.xy.T
-        ends = np.array(
-            [[x.min(), x.max()], [-1, 1] if self.binary else np.quantile(y, [0.05, 0.95])]
-        )
-        half = np.diff(ends)[:, 0] / 2
-        return ends.mean(axis=1), np.where(half > 0, half, 1)
+    @property
+    def dates(self) -> bool:
+        return getattr(self.read, "dates", False)
 
     @property
-    def y_unit(self) -> Array:
-        """What 1 to the network is in the data's own y."""
-        _, half = self.scaling
-        return half[1]
+    def class_names(self) -> tuple[str, ...]:
+        """What y = 0 and y = 1 stand for, if the table calls them something else."""
+        return self.read.class_names if self.read and self.read.recoded else ()
+
+    @cached_property
+    def x_scale(self) -> Scale:
+        kind = DateScale if self.dates else LogScale if self.log_x else Scale
+        return kind.spanning(self.xy[:, 0]) if self.read else Scale()
+
+    @cached_property
+    def y_scale(self) -> Scale:
+        """It spans the curve with its peaks, and leaves lone outliers out of account."""
+        if not self.read or self.binary:
+            return Scale()
+        x, y = self.xy.T
+        outline = without_outliers(y[left_to_right(x)])
+        return Scale.spanning(outline if np.ptp(outline) else y)
 
     def to_unit(self, points: Array) -> Array:
-        """Points scaled to about unit size, with x held in [-1, 1]."""
-        centre, half = self.scaling
-        return np.clip((points - centre) / half, (-1, -np.inf), (1, np.inf))
+        """Points scaled to about unit size, with x held in [-1, 1] and y too small to overflow."""
+        x, y = np.transpose(points)
+        scaled = np.column_stack([self.x_scale.to_unit(x), self.y_scale.to_unit(y)])
+        return np.clip(scaled, (-1, -LARGEST), (1, LARGEST))
 
     @cached_property
     def extent(self) -> Extent:
         """What the plot shows: room for outliers, though the wildest fall outside."""
-        (x, y), (across, up) = self.scaling
-        heights = (-0.1, 1.1) if self.binary else (float(y - 2 * up), float(y + 2 * up))
-        return Extent((float(x - 1.03 * across), float(x + 1.03 * across)), heights)
+        low, high = (-0.1, 1.1) if self.binary else (-2, 2)
+        if self.read and not self.binary:
+            # The tip of a sharp peak looks like an outlier, so the plot stretches some way for it.
+            t = self.y_scale.to_unit(self.xy[:, 1])
+            near = 1.1 * t[np.abs(t) <= max(10, 2 * np.quantile(np.abs(t), 0.95))]
+            low, high = near.min(initial=low), near.max(initial=high)
+        left, right = self.x_scale.from_unit([-1.03, 1.03]).tolist()
+        bottom, top = self.y_scale.from_unit([low, high]).tolist()
+        return Extent((left, right), (bottom, top))
+
+    @cached_property
+    def log_field(self) -> Switch | None:
+        """The switch for a logarithmic x axis, if x can have one."""
+        if not self.read or self.dates or self.read.x.min() <= 0:
+            return None
+        return Switch(f"{self.prefix}log", "Logarithmic x", looks_logarithmic(self.read.x))
 
     @property
     def prefix(self) -> str:
@@ -150,10 +172,14 @@ class Points:
         added, removed = self.source.click_fields
         left, right = self.source.extent.x
         if not left <= x <= right:
-            low, high = (number(end(self.source.xy[:, 0]), 6) for end in (np.min, np.max))
+            low, high = (
+                self.source.x_scale.text(end(self.source.xy[:, 0])) for end in (np.min, np.max)
+            )
             raise RefusalError(f"A point's x must lie among the data's, from {low} to {high}.")
-        gaps = self.source.extent.fractions(self.shown) - self.source.extent.fractions([x, y])
-        distances = np.hypot(*(gaps * (1, 0.6)).T)
+        across = self.source.x_scale.to_unit
+        gaps_x = (across(self.shown[:, 0]) - across(x)) / (across(right) - across(left))
+        gaps_y = (self.shown[:, 1] - y) / np.ptp(self.source.extent.y)
+        distances = np.hypot(gaps_x, 0.6 * gaps_y)
         nearest = int(distances.argmin())
         if distances[nearest] > 0.015:
             return {added.key: added.write((*self.added, x, y))}
@@ -170,6 +196,8 @@ def take_points(link: Link) -> Points:
     name, seed = upload.take_data(link, "wave", SETS), int(link.take(network.SEED))
     if link.table and name == upload.KEY:
         source = _read(link.table, *_take_columns(link, link.table))
+        if source.log_field and link.take(source.log_field):
+            source = _with_log_x(source)
     elif name == "binary":
         source = Source(name, seed=seed)
     else:
@@ -209,6 +237,11 @@ def _read(table: Table, x: int, y: int) -> Source:
     except TableError as error:
         raise RefusalError(str(error)) from error
     return source
+
+
+@remembered(1)
+def _with_log_x(source: Source) -> Source:
+    return replace(source, log_x=True)
 
 
 def data_controls(name: str, table: Table | None) -> list[Any]:
