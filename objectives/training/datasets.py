@@ -84,15 +84,21 @@ def bayes_boundary(share: float) -> Array:
 
 def split(samples: Samples, seed: int = 0, held_out: float = 0.25) -> tuple[Samples, Samples]:
     """Training and test samples in random order, with a fair share of every class in each."""
+    training, test = split_rows(samples.labels, seed, held_out)
+    x, labels = samples.x, samples.labels
+    return Samples(x[training], labels[training]), Samples(x[test], labels[test])
+
+
+def split_rows(labels: Indices, seed: int = 0, held_out: float = 0.25) -> tuple[Indices, Indices]:
+    """The positions of the samples that `split` gives for training, and for testing."""
     if not 0 < held_out < 1:
         raise ValueError(f"held_out must be a share between 0 and 1, not {held_out}")
-    order = RandomState([seed, 3]).permutation(len(samples.labels))
-    x, labels = samples.x[order], samples.labels[order]
+    order = RandomState([seed, 3]).permutation(len(labels))
     tested = np.zeros(len(labels), dtype=bool)
     for label in np.unique(labels):
-        members = np.flatnonzero(labels == label)
+        members = np.flatnonzero(labels[order] == label)
         tested[members[: max(1, round(held_out * len(members)))]] = True
-    return Samples(x[~tested], labels[~tested]), Samples(x[tested], labels[tested])
+    return order[~tested], order[tested]
 
 
 def _polar(radius: Array | float, angle: Array) -> Array:

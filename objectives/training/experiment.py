@@ -6,8 +6,9 @@ from functools import cached_property
 
 import numpy as np
 
-from objectives.base import Array, Objective
+from objectives.base import Array, Indices, Objective
 from objectives.tables import Labelled, Table, labelled
+from objectives.tables.samples import known_means
 from objectives.training import datasets
 from objectives.training.classifier import Classifier, standard_scale, train_together
 from objectives.training.datasets import Samples
@@ -56,7 +57,17 @@ class FromTable:
         return len(self.labelled.class_names)
 
     def samples(self, seed: int) -> tuple[Samples, Samples]:
-        return datasets.split(Samples(self.labelled.x, self.labelled.labels), seed)
+        """Missing values are filled from the training rows alone, so that the test stays fair."""
+        x, missing, labels = self.labelled.x, self.labelled.missing, self.labelled.labels
+        training, test = datasets.split_rows(labels, seed)
+        means = known_means(x[training], missing[training])
+
+        def filled(rows: Indices) -> Samples:
+            features = x[rows]
+            np.copyto(features, means, where=missing[rows])
+            return Samples(features, labels[rows])
+
+        return filled(training), filled(test)
 
 
 @dataclass(frozen=True)
