@@ -164,6 +164,9 @@ def stacked(objectives: Sequence[Objective]) -> Objective:
     first = objectives[0]
     columns = {name: np.array([[o.settings[name]] for o in objectives]) for name in first.settings}
     stack = copy(first)
+    # What the first member has cached holds for its own settings only, so only fields are kept.
+    vars(stack).clear()
+    vars(stack).update({f.name: getattr(first, f.name) for f in fields(first)})
     vars(stack).update(first._fields_for(columns))
     return stack
 

@@ -37,7 +37,8 @@ SEED = Domain("a whole number from 0 to 4294967295", lambda x: 0 <= x < 2**32, w
 class Parameter:
     """One tunable number. Python takes its whole `domain`; a slider spans `low` to `high`.
 
-    A parameter without a `step` has no order worth sliding along: it is a seed.
+    A parameter without a `step` has no order worth sliding along: it is a seed. One with `stops`
+    slides along those uneven values instead of by its step.
     """
 
     symbol: str
@@ -47,6 +48,7 @@ class Parameter:
     low: float
     high: float
     step: float | None
+    stops: tuple[float, ...] = ()
 
 
 def tunable(**description: Any) -> Any:

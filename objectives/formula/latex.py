@@ -2,11 +2,15 @@
 
 import re
 
-from objectives.formula.parser import GREEK
+from objectives.formula.letters import GREEK
 from objectives.formula.tree import Call, Node
 
-_SUM, _NEGATIVE, _PRODUCT, _POWER, _ATOM = range(5)
+_COMPARISON, _SUM, _NEGATIVE, _PRODUCT, _POWER, _ATOM = range(-1, 5)
 _LOGARITHMS = {"log2": r"\log_2", "log10": r"\log_{10}"}
+_RELATIONS = {"<": r"\lt", "<=": r"\le", ">": r"\gt", ">=": r"\ge", "==": "=", "!=": r"\ne"}
+_LETTERS = {"y_hat": r"\hat{y}", "p_hat": r"\hat{p}", "p_t": "p_{t}"} | {
+    name: rf"\{name} " for name in GREEK
+}
 
 
 def latex(node: Node, at_least: int = _SUM) -> str:
@@ -15,10 +19,19 @@ def latex(node: Node, at_least: int = _SUM) -> str:
     return text if binding >= at_least else rf"\left({text}\right)"
 
 
+def _name(name: str) -> str:
+    if name in _LETTERS:
+        return _LETTERS[name]
+    words = re.sub(r"[a-z]{2,}", r"\\text{\g<0>}", name)
+    return re.sub(r"_(.+)", r"_{\1}", words)
+
+
 def _written(node: Node) -> tuple[str, int]:
     match node:
         case str():
-            return (rf"\{node} " if node in GREEK else node), _ATOM
+            return _name(node), _ATOM
+        case Call(relation, (u, v)) if relation in _RELATIONS:
+            return f"{latex(u)} {_RELATIONS[relation]} {latex(v)}", _COMPARISON
         case Call("add", (u, v)):
             return f"{latex(u)} + {latex(v, _PRODUCT)}", _SUM
         case Call("subtract", (u, v)):
@@ -40,6 +53,7 @@ def _written(node: Node) -> tuple[str, int]:
             return rf"\sqrt{{{latex(u)}}}", _POWER
         case Call(name, arguments):
             function = _LOGARITHMS.get(name, rf"\operatorname{{{name}}}")
-            return rf"{function}\left({', '.join(map(latex, arguments))}\right)", _POWER
+            inside = ", ".join(latex(argument, _COMPARISON) for argument in arguments)
+            return rf"{function}\left({inside}\right)", _POWER
     digits, _, exponent = repr(node).removesuffix(".0").partition("e")
     return (rf"{digits} \cdot 10^{{{int(exponent)}}}", _PRODUCT) if exponent else (digits, _ATOM)

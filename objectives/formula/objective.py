@@ -7,35 +7,51 @@ from typing import Any, Self
 
 import numpy as np
 
-from objectives.base import Array, Objective, sigmoid_slope
+from objectives.base import Array, Objective
 from objectives.formula.latex import latex
-from objectives.formula.parser import CONSTANTS, GREEK, VARIABLES, parse
-from objectives.formula.tree import Dual, evaluate, names
+from objectives.formula.letters import symbol
+from objectives.formula.loss import Loss
+from objectives.formula.parser import parse
+from objectives.formula.readings import READINGS, Reading
+from objectives.formula.sense import TINY, Meaning, meaning, meanings, rewards
+from objectives.formula.spelling import mentions_sum
 from objectives.parameter import REAL, Parameter
 from objectives.search import lowest_point
 
-_JUST_INSIDE = 1 - 2**-52
+_POWERS_OF_TEN = tuple(float(f"1e{power}") for power in range(-12, 1))
+
+
+def slider_letters(text: str) -> set[str]:
+    """Every name in a formula that is a slider under some reading."""
+    return {name for each in meanings(text) for name in each.defaults}
 
 
 @dataclass(frozen=True, kw_only=True)
 class Formula(Objective):
-    """Σ of `formula` over the outputs. Its answers are NaN wherever the formula is undefined."""
+    """Σ of `formula` over the outputs. Its answers are NaN wherever the formula is undefined.
+
+    `reading` gives the letters their roles. It is a key of READINGS, or "auto" for the first
+    under which the formula makes sense as a loss.
+    """
 
     key = "formula"
     name = "Your own formula"
     short_name = "Formula"
     source = "The loss of one output, summed over the outputs"
     note = (
-        "Use the output y, its target t = ±1, and p = (1 + ty)/2. Up to three other letters "
-        "become sliders."
+        "Type or paste a loss as a textbook, LaTeX or PyTorch writes it. Up to three spare "
+        "letters become sliders."
     )
 
     formula: str = "|t - y|^a"
+    reading: str = "auto"
     letters: tuple[tuple[str, Any], ...] = ()
 
     def __post_init__(self) -> None:
         if not isinstance(self.formula, str):
             raise ValueError(f"formula must be text, not {self.formula!r}")
+        if self.reading not in ("auto", *READINGS):
+            raise ValueError(f"reading must be auto, {', '.join(READINGS)}, not {self.reading!r}")
         given = dict(self.letters)
         checked = ((n, REAL.check(n, given.get(n, p.default))) for n, p in self.parameters.items())
         object.__setattr__(self, "letters", tuple(checked))
@@ -45,12 +61,42 @@ class Formula(Objective):
         return rf"E = \sum {latex(parse(self.formula), at_least=1)}"
 
     @property
+    def read_as(self) -> Reading:
+        """The reading in use."""
+        return self._meaning.reading
+
+    @property
+    def reading_in_words(self) -> str:
+        """The role of each letter in the formula."""
+        roles = [f"{symbol(name)} is {role.value}" for name, role in self._meaning.roles.items()]
+        roles += [f"{symbol(name)} is a slider" for name in self.settings]
+        words = f"Here {'; '.join(roles)}." if roles else "This formula is a constant."
+        if mentions_sum(self.formula):
+            words += " Its sum or mean is left out: each output is taken alone, then all are added."
+        return words
+
+    @property
+    def warning(self) -> str:
+        """A sentence if the formula, as it is read, makes no sense as a loss."""
+        if self._meaning.rewards or rewards(self._loss):
+            return ""
+        return (
+            "This formula does not reward right answers: it is not lower towards the target "
+            "for both classes, or is undefined in places."
+        )
+
+    @property
     def parameters(self) -> dict[str, Parameter]:
-        slider: dict[str, Any] = {"default": 1, "domain": REAL, "low": -2, "high": 8, "step": 0.1}
+        slider: dict[str, Any] = {"domain": REAL, "low": -2, "high": 8, "step": 0.1}
         return {
-            name: Parameter(symbol=GREEK.get(name, name), meaning="in your formula", **slider)
-            for name in names(parse(self.formula))
-            if name not in (*VARIABLES, *CONSTANTS)
+            name: Parameter(
+                symbol=symbol(name),
+                meaning="in your formula",
+                default=default,
+                stops=_POWERS_OF_TEN if default == TINY else (),
+                **slider,
+            )
+            for name, default in self._meaning.defaults.items()
         }
 
     @property
@@ -58,7 +104,16 @@ class Formula(Objective):
         return dict(self.letters)
 
     def tuned(self, **settings: Any) -> Self:
-        retyped = replace(self, formula=settings.pop("formula")) if "formula" in settings else self
+        """A copy with some changes. A letter that is given with the formula stays a slider."""
+        texts = {key: settings.pop(key) for key in ("formula", "reading") if key in settings}
+        retyped = replace(self, **texts) if texts else self
+        if "formula" in texts:
+            # A slider that was never moved starts at the default that suits the new formula.
+            moved = [(n, v) for n, v in self.letters if v != self._meaning.defaults[n]]
+            if retyped.reading == "auto" and settings.keys() - retyped.settings.keys():
+                fitting = (m for m in meanings(retyped.formula) if {*settings} <= {*m.defaults})
+                texts["reading"] = next((m.reading.key for m in fitting), "auto")
+            retyped = replace(self, letters=tuple(moved), **texts)
         return Objective.tuned(retyped, **settings)
 
     def _fields_for(self, settings: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -66,43 +121,32 @@ class Formula(Objective):
 
     @np.errstate(all="ignore")
     def _value(self, y: Array, t: Array) -> Array:
-        return np.sum(self._loss(y, t, differentiate=False)[0], axis=-1)
+        return np.sum(self._each(y, t), axis=-1)
 
     @np.errstate(all="ignore")
     def _excess(self, y: Array, t: Array) -> Array:
-        above_best = self._loss(y, t, differentiate=False)[0] - np.where(t > 0, *self._best)
+        above_best = self._each(y, t) - np.where(t > 0, *self._best)
         return np.sum(np.maximum(above_best, 0), axis=-1)
 
-    @np.errstate(all="ignore")
     def _gradient(self, y: Array, t: Array) -> Array:
-        loss, slope = self._loss(y, t, differentiate=True)
-        return np.where(np.isnan(loss), np.nan, 0.0 if slope is None else slope)
+        return self._loss.at(y, t).by_output + np.zeros_like(y + t)
 
-    @np.errstate(all="ignore")
     def _error_signal(self, y: Array, t: Array) -> Array:
-        signal = -self._gradient(y, t) * sigmoid_slope(y)
-        if np.isnan(signal).any():
-            # At ±1 an infinite gradient meets a slope of 0. One float inside gives the limit.
-            inside = np.clip(y, -_JUST_INSIDE, _JUST_INSIDE)
-            limit = -self._gradient(inside, t) * sigmoid_slope(inside)
-            return np.where(np.isnan(signal), limit, signal)
-        return signal
+        return 0 * t - self._loss.at(y, t).by_logit
+
+    def _each(self, y: Array, t: Array) -> Array:
+        return self._loss.at(y, t, differentiate=False).value + np.zeros_like(y + t)
+
+    @property
+    def _meaning(self) -> Meaning:
+        return meaning(self.formula, self.reading)
+
+    @cached_property
+    def _loss(self) -> Loss:
+        return Loss(self._meaning.tree, self._meaning.roles, self.settings)
 
     @cached_property
     def _best(self) -> Array:
         """The lowest loss of an output whose target is +1, and of one whose target is -1."""
         t = np.array([[1.0], [-1.0]])
-        best_output = lowest_point(lambda y: self._loss(y, t, differentiate=False)[0])
-        return self._loss(best_output[:, None], t, differentiate=False)[0].ravel()
-
-    def _loss(self, y: Array, t: Array, *, differentiate: bool) -> Dual:
-        variables: dict[str, Dual] = {
-            name: (np.asarray(value, float), None)
-            for name, value in (*CONSTANTS.items(), *self.letters)
-        }
-        p = (1 + t * y) / 2
-        variables["t"] = (t, None)
-        variables["y"] = (y, 1.0 if differentiate else None)
-        variables["p"] = (p, t / 2 if differentiate else None)
-        loss, slope = evaluate(parse(self.formula), variables)
-        return loss + np.zeros_like(p), slope
+        return self._each(lowest_point(lambda y: self._each(y, t))[:, None], t).ravel()

@@ -5,47 +5,45 @@ import re
 from functools import lru_cache
 from typing import Any
 
-from lark import Lark, Token, UnexpectedInput, UnexpectedToken, v_args
+from lark import Lark, Token, UnexpectedToken, v_args
 from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive
 
-from objectives.formula.tree import OPERATIONS, Call, Node
+from objectives.formula.functions import applied, arity
+from objectives.formula.letters import GREEK as GREEK
+from objectives.formula.letters import can_slide, symbol
+from objectives.formula.readings import MOST_SLIDERS, READINGS, Reading, Roles, misfits
+from objectives.formula.spelling import mentions_sum
+from objectives.formula.tokens import tokens
+from objectives.formula.tree import Call, Node, names
 
-LONGEST, DEEPEST, TALLEST, MOST_LETTERS = 200, 16, 40, 3
-VARIABLES = ("y", "t", "p")
-CONSTANTS = {"e": math.e, "pi": math.pi}
-GREEK = {
-    "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "lambda": "λ",
-    "mu": "μ", "sigma": "σ", "tau": "τ", "theta": "θ", "pi": "π",
-}  # fmt: skip
+LONGEST, DEEPEST, TALLEST = 200, 16, 40
 
-_FUNCTIONS = list(OPERATIONS)[list(OPERATIONS).index("abs") :]
-_SYNONYMS = {"log": "ln", "√": "sqrt", "maximum": "max", "minimum": "min", "pow": "power"}
-_SHORTHANDS = ["square", "log1p", "relu", "softplus"]
-_CALLABLE = sorted([*_FUNCTIONS, *_SYNONYMS, *_SHORTHANDS, "power"], key=len, reverse=True)
-
-# A product needs no sign, except before a number: "2y" is clear and "y2" is not. A function's
-# name may run on into one variable, as in "lnp", but into no other letters.
-_GRAMMAR = rf"""
-?start: sum
+# A product needs no sign, except before a number: "2y" is clear and "y2" is not.
+_GRAMMAR = """
+?start: choice
+?choice: test | test _IF test _ELSE choice -> conditional
+?test: sum | sum RELATION sum -> compare
 ?sum: product | sum "+" product -> add | sum "-" product -> subtract
 ?product: signed | product "*" signed -> multiply | product "/" signed -> divide
-        | product raised{{group}} -> multiply
-?signed: raised{{group}} | raised{{number}} | "-" signed -> negate | "+" signed
-?raised{{base}}: base | base ("^" | "**") signed -> power | base RAISED -> superscript
-?group: simple | "(" sum ")" | applied
-?applied: FUNCTION "(" sum ("," sum)* ")" -> call | FUNCTION raised{{simple}} -> call
-        | FUNCTION applied -> call
-?simple: NAME -> name | "⟨" sum "⟩" -> abs
+        | product raised{group} -> multiply
+?signed: run{group} | run{number} | "-" signed -> negate | "+" signed
+?run{base}: raised{base} | run{base} _JOIN raised{simple} -> multiply
+?raised{base}: base | base _POWER signed -> power | base RAISED -> superscript
+?group: simple | "(" choice ")" | applied | group METHOD "(" _arguments? ")" -> method
+        | _FRAC "(" sum ")" "(" sum ")" -> divide
+?applied: FUNCTION "(" _arguments ")" -> call | FUNCTION run{simple} -> call
+        | FUNCTION run{number} -> call | FUNCTION applied -> call
+        | FUNCTION _FRAC "(" sum ")" "(" sum ")" -> call_on_fraction
+_arguments: argument ("," argument)*
+?argument: choice | BOUND sum -> bound
+?simple: NAME -> name | _OPENING_BAR sum _CLOSING_BAR -> abs
 number: NUMBER
-FUNCTION.2: /((np|numpy|math|torch)\.)?({"|".join(_CALLABLE)})(?=[ytp]?(?![a-z]))|√/
-NAME: /((np|numpy|math)\.)?(?![ytp]{{2,3}}(?![a-z])|[a-z][ytp]{{1,2}}(?![a-z]))[a-z]+|[a-zα-ω]/
-NUMBER: /([0-9]+\.?[0-9]*|\.[0-9]+)(e[+-]?[0-9]+)?|½/
-RAISED: /⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+/
-%ignore " "
+%declare NAME NUMBER FUNCTION METHOD BOUND RAISED RELATION
+%declare _IF _ELSE _FRAC _JOIN _POWER _OPENING_BAR _CLOSING_BAR
 """
 _PARSER = Lark(_GRAMMAR, parser="lalr", lexer="basic")
-_LOOKALIKES = str.maketrans("−–—×·⋅∗÷[{]}ϵµ\t\n\u00a0⟨⟩", "---****/(())εμ   ??")
+_GREEK_NAMES = {letter: name for name, letter in GREEK.items()}
 
 
 class FormulaError(ValueError):
@@ -56,59 +54,72 @@ class FormulaError(ValueError):
         super().__init__(f"{complaint} at character {position + 1}: {excerpt}")
 
 
-@lru_cache(maxsize=256)
 def parse(text: str) -> Node:
-    """The tree of a formula in y, t, p and up to three other letters."""
+    """The tree of a formula to which at least one reading applies."""
+    choices(text)
+    return _parsed(text)[0]
+
+
+@lru_cache(maxsize=256)
+def choices(text: str, key: str = "auto") -> list[tuple[Reading, Roles]]:
+    """Each way in which one reading, or any, gives every name a role or a slider."""
+    tree, places = _parsed(text)
+    used = list(dict.fromkeys(names(tree)))
+    readings = READINGS.values() if key == "auto" else [READINGS[key]]
+    ways = [(reading, roles) for reading in readings for roles in reading.choices(used)]
+    if fitting := [way for way in ways if not misfits(used, way[1])]:
+        return fitting
+    if not ways:
+        raise FormulaError(text, 0, "has no letter that is the prediction in this reading,")
+    name = max((misfits(used, roles)[0] for _, roles in ways), key=used.index)
+    complaint = (
+        f"goes past the limit of {MOST_SLIDERS} slider letters"
+        if can_slide(name)
+        else f"has “{symbol(name)}”, which has no role in this reading,"
+    )
+    raise FormulaError(text, places.get(name, 0), complaint)
+
+
+@lru_cache(maxsize=256)
+def _parsed(text: str) -> tuple[Node, dict[str, int]]:
+    """The tree, and the place where each name first stands."""
     if len(text) > LONGEST:
         raise FormulaError(text, LONGEST, f"goes past the limit of {LONGEST} characters")
+    parser = _PARSER.parse_interactive("")
+    letters = []
+    for token, depth in tokens(text):
+        if depth > DEEPEST:
+            raise _error(text, token, f"goes past the limit of {DEEPEST} nested brackets")
+        if token.type == "UNKNOWN":
+            raise _error(text, token, f"has “{token}”, which is not a known letter or function,")
+        if token.type == "NAME":
+            letters.append(str(token))
+        try:
+            parser.feed_token(token)
+        except UnexpectedToken:
+            raise _error(text, token, f"has an unexpected “{text[token.start_pos or 0]}”") from None
+    counts = {n for n in "nm" if letters.count(n) == 1 and mentions_sum(text)}
+    builder = _Builder(text, counts)
     try:
-        parsed = _PARSER.parse(_tidied(text))
-    except UnexpectedInput as error:
-        if isinstance(error, UnexpectedToken) and error.token.type == "$END":
-            raise FormulaError(text, len(text), "ends too soon") from None
-        at = error.pos_in_stream or 0
-        raise FormulaError(text, at, f"has an unexpected “{text[at]}”") from None
-    builder = _Builder(text)
-    try:
-        tree: Node = builder.transform(parsed)
+        return builder.transform(parser.feed_eof()), builder.places  # type: ignore[no-untyped-call]
+    except UnexpectedToken:
+        raise FormulaError(text, len(text), "ends too soon") from None
     except VisitError as error:
         raise error.orig_exc from None
-    return tree
 
 
-def _tidied(text: str) -> str:
-    """Settle what a grammar cannot see, keeping every character in its place.
-
-    A bar opens or closes according to what stands before it, and a comma between digits is a
-    decimal comma unless it can part two arguments.
-    """
-    text = "".join(c.lower()[0] for c in text).translate(_LOOKALIKES)
-    text = re.sub(r"^ *(e|l|f|loss) *(\([ytp, ]+\))? *=", lambda name: " " * len(name[0]), text)
-    tidy = ""
-    opened: list[str] = []
-    for at, c in enumerate(text):
-        if c == "|":
-            closes = opened[-1:] == ["⟨"] and tidy.rstrip()[-1] not in "+-*/^⟨"
-            c = "⟩" if closes else "⟨"
-        if c in "(⟨":
-            takes_two = c == "(" and re.search(r"(max|min|imum|pow|power) *$", tidy)
-            opened.append("," if takes_two else c)
-        elif c in ")⟩" and opened:
-            opened.pop()
-        elif c == "," and opened[-1:] != [","] and re.match(r"\d,\d", text[max(at - 1, 0) :]):
-            c = "."
-        if len(opened) > DEEPEST:
-            raise FormulaError(text, at, f"goes past the limit of {DEEPEST} nested brackets")
-        tidy += c
-    return tidy
+def _error(text: str, token: Token, complaint: str) -> FormulaError:
+    return FormulaError(text, token.start_pos or 0, complaint)
 
 
 @v_args(inline=True)
 class _Builder(Transformer_NonRecursive[Token, Any]):
-    def __init__(self, text: str) -> None:
+    """Builds the tree. `counts` are the letters that may be the number of terms in a mean."""
+
+    def __init__(self, text: str, counts: set[str]) -> None:
         super().__init__()
-        self.text = text
-        self.letters: set[str] = set()
+        self.text, self.counts = text, counts
+        self.places: dict[str, int] = {}
 
     def __default__(self, operation: str, children: list[Node], meta: Any) -> Node:
         return self._call(str(operation), *children)
@@ -116,54 +127,69 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
     def number(self, token: Token) -> Node:
         value = 0.5 if token == "½" else float(token)
         if math.isinf(value):
-            raise self._error(token, "has too large a number")
+            raise _error(self.text, token, "has too large a number")
         return value
+
+    def name(self, token: Token) -> Node:
+        name = _GREEK_NAMES.get(token, str(token))
+        if not name.isascii():
+            raise _error(self.text, token, f"has “{name}”, which is not a known letter,")
+        self.places.setdefault(name, token.start_pos or 0)
+        if name == "alpha_t":  # Focal loss weighs class 1 by α and the other class by 1 - α.
+            other = Call("subtract", (1.0, "alpha"))
+            return Call("where", (Call(">", ("t", 0.0)), "alpha", other))
+        return name
 
     def superscript(self, base: Node, token: Token) -> Node:
         exponent = float(token.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")))
         return self._call("power", base, exponent)
 
-    def name(self, token: Token) -> Node:
-        name = str(token).rpartition(".")[2]
-        name = {symbol: word for word, symbol in GREEK.items()}.get(name, name)
-        if name in ("sum", "mean"):
-            raise self._error(token, f"needs no “{name}”, since the outputs are summed for you,")
-        if name not in GREEK and not re.fullmatch("[a-z]", name):
-            known = ", ".join([*_FUNCTIONS, *_SHORTHANDS])
-            raise self._error(
-                token, f"has “{name}”, which is not a known letter or one of {known},"
-            )
-        if name not in (*VARIABLES, *CONSTANTS):
-            self.letters.add(name)
-        if len(self.letters) > MOST_LETTERS:
-            raise self._error(token, f"goes past the limit of {MOST_LETTERS} slider letters")
-        return name
+    def divide(self, u: Node, v: Node) -> Node:
+        match v:
+            case str(count) if count in self.counts:
+                return u
+            case Call("multiply", (float(factor), str(count))) if count in self.counts:
+                v = factor
+        return self._call("divide", u, v)
 
-    def call(self, token: Token, *arguments: Node) -> Node:
-        name = str(token).rpartition(".")[2]
-        name = _SYNONYMS.get(name, name)
-        needed = len(OPERATIONS[name]) - 1 if name in OPERATIONS else 1
-        if len(arguments) != needed:
-            raise self._error(token, f"must give {name} {needed} argument{'s' * (needed > 1)}")
-        if name == "square":
-            return self._call("power", *arguments, 2.0)
-        if name == "log1p":
-            return self._call("ln", self._call("add", 1.0, *arguments))
-        if name == "relu":
-            return self._call("max", 0.0, *arguments)
-        if name == "softplus":
-            return self._call("ln", self._call("add", 1.0, self._call("exp", *arguments)))
+    def compare(self, u: Node, relation: Token, v: Node) -> Node:
+        return self._call(str(relation), u, v)
+
+    def conditional(self, u: Node, condition: Node, v: Node) -> Node:
+        return self._call("where", condition, u, v)
+
+    def bound(self, keyword: Token, value: Node) -> tuple[str, Node]:
+        return ("min" if "min" in keyword else "max"), value
+
+    def method(self, first: Node, token: Token, *others: Any) -> Node:
+        if token == ".where" and others:  # In PyTorch, u.where(c, v) is where(c, u, v).
+            return self.call(token, others[0], first, *others[1:])
+        return self.call(token, first, *others)
+
+    def call_on_fraction(self, token: Token, u: Node, v: Node) -> Node:
+        return self.call(token, self.divide(u, v))
+
+    def call(self, token: Token, *given: Any) -> Node:
+        name = token.lstrip(".")
+        bounds: dict[str, Node] = dict(each for each in given if isinstance(each, tuple))
+        arguments = [each for each in given if not isinstance(each, tuple)]
+        is_clip = re.fullmatch("clamp|clip(_by_value)?", name)
+        if len(arguments) + len(bounds) < len(given) or (bounds and not is_clip):
+            raise _error(self.text, token, f"cannot give {name} these named arguments")
+        arguments += [bounds[side] for side in ("min", "max") if side in bounds]
+        if is_clip and len(arguments) == 2:
+            name = "min" if "max" in bounds else "max"
+        if len(arguments) != (needed := arity(name)):
+            complaint = f"must give {name} {needed} argument{'s' * (needed > 1)}"
+            raise _error(self.text, token, complaint)
         return self._call(name, *arguments)
 
-    def _call(self, operation: str, *arguments: Node) -> Node:
-        call = Call(operation, arguments)
+    def _call(self, function: str, *arguments: Node) -> Node:
+        call = applied(function, *arguments)
         if _height(call) > TALLEST:
             complaint = f"goes past the limit of {TALLEST} operations within each other"
             raise FormulaError(self.text, len(self.text), complaint)
         return call
-
-    def _error(self, token: Token, complaint: str) -> FormulaError:
-        return FormulaError(self.text, token.start_pos or 0, complaint)
 
 
 def _height(node: Node) -> int:

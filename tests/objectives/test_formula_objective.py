@@ -136,7 +136,7 @@ def test_random_expressions_have_exact_derivatives_and_can_be_typeset(outermost,
         value, slope = mp.diffs(lambda y: value_of(tree, y, t), mp.mpf(y), 1)
     except ArithmeticError:
         assume(False)
-    formula = typed(text_of(tree))
+    formula = typed(text_of(tree), reading="paper")
     assert formula.value([y], [t]) == pytest.approx(float(value), rel=1e-9)
     assert formula.gradient([y], [t])[0] == pytest.approx(float(slope), rel=1e-9, abs=1e-12)
     assert "\\" not in "".join(ElementTree.fromstring(convert(formula.latex)).itertext())

@@ -31,10 +31,10 @@ SPELLINGS = {
     "y^(t^2)": ["y^t^2"],
     "(1/2)*y": ["1/2y"],
     "(y^2)*t": ["y^2t"],
-    "(e^(-t))*y": ["e^-ty"],
+    "e^(-(t*y))": ["e^-ty"],
     "ln(p^2)": ["ln p^2"],
     "(ln(p))^2": ["ln(p)^2"],
-    "ln(t)*y": ["ln ty"],
+    "ln(t*y)": ["ln ty"],
 }
 
 
@@ -57,12 +57,11 @@ def test_a_tree_in_full():
         ("▶", "ends too soon"),
         ("(t-y▶", "ends too soon"),
         ("t-y▶)", "unexpected “)”"),
-        ("▶sum((t-y)^2)", "summed for you"),
         ("y▶2", "unexpected “2”"),
         ("y + ▶* t", "unexpected “*”"),
         ("y▶.real", "unexpected “.”"),
         ("▶__import__('os')", "unexpected “_”"),
-        ("1 + ▶logit(p)", "has “logit”"),
+        ("1 + ▶erf(p)", "has “erf”"),
         ("2▶max(y)", "2 arguments"),
         ("▶ln(y, t)", "1 argument"),
         ("y + ▶1e999", "too large"),

@@ -1,0 +1,41 @@
+"""The names that a formula may use."""
+
+import math
+
+from objectives.formula.tree import Call, Node
+
+CONSTANTS = {"e": math.e, "pi": math.pi}
+GREEK = {
+    "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "lambda": "λ",
+    "mu": "μ", "sigma": "σ", "tau": "τ", "theta": "θ", "pi": "π",
+}  # fmt: skip
+
+LABELS = ("y_true", "target", "targets", "label", "labels")
+PROBABILITIES = ("p_hat", "p(x)", "y_prob", "prob", "probs")
+LOGITS = ("logit", "logits", "score", "scores", "f(x)")
+# These stand for a probability in one textbook and for a score in the next.
+PREDICTIONS = (
+    "y_hat", "y_pred", "h(x)", "pred", "preds", "prediction", "predictions", "output", "outputs",
+)  # fmt: skip
+WORDS = (*LABELS, *PROBABILITIES, *LOGITS, *PREDICTIONS, *GREEK, "p_t", "alpha_t", "eps")
+
+
+def can_slide(name: str) -> bool:
+    return name in GREEK or name == "eps" or (len(name) == 1 and name not in "yt")
+
+
+def symbol(name: str) -> str:
+    """A name as it is shown in plain text."""
+    return {**GREEK, "y_hat": "ŷ", "p_hat": "p̂"}.get(name, name)
+
+
+def starts_tiny(name: str, node: Node, in_logarithm: bool = False) -> bool:
+    """Whether `name` is an ε that is only there to keep a number away from 0."""
+    if name not in ("eps", "epsilon") or not isinstance(node, Call):
+        return False
+    guards = ("add", "max", "clip") if in_logarithm else ("clip",)
+    bounds = node.arguments[1:2] if node.operation == "clip" else node.arguments
+    if node.operation in guards and name in bounds:
+        return True
+    in_logarithm = in_logarithm or node.operation in ("ln", "log2", "log10")
+    return any(starts_tiny(name, child, in_logarithm) for child in node.arguments)
