@@ -118,7 +118,7 @@ const display = {
       if (moved && key !== held) writeValue({ slider: key }, position, () => thumb?.ariaValueNow);
       if (thumb) Object.assign(thumb, { ariaLabel: slider.label, ariaValueText: values[key] });
     }
-    for (const list of all("[data-select]")) list.value = values[list.dataset.select];
+    for (const list of all("[data-select]:not([data-select=role])")) list.value = values[list.dataset.select];
     for (const button of all(".option")) {
       button.ariaPressed = values[button.dataset.key] === button.dataset.value;
     }

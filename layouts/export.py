@@ -12,12 +12,11 @@ from layouts import upload
 from layouts.figures.layer import Figure
 from layouts.figures.palette import INK
 from layouts.figures.series import spreadsheet
-from layouts.link import Link
+from layouts.link import Link, Upload
 from layouts.messages import Name, ViewMessage
 from layouts.moment import Moment, opened
 from layouts.scene import Plot
 from layouts.site import PAGES
-from objectives.tables import read_table
 
 _WIDTH, _TITLE, _LEGEND = 560, 40, 190
 
@@ -47,11 +46,13 @@ def figure(
     A view of your own data also needs the `table` file, and any `settings` that links leave out.
     """
     address, _, query = link.partition("?")
-    content = read_table(Path(table).read_bytes()) if table else None
+    content = Upload.of(Path(table).read_bytes()) if table else None
     moment = opened(_page_path(address), query, content, settings)
     if moment.link.notices:
         raise ValueError(" ".join(moment.link.notices))
     scene = moment.scene
+    if scene.waiting_for:
+        raise ValueError(scene.waiting_for)
     if plot not in scene.plots:
         raise ValueError(f"this view has no plot {plot!r}; it has: {', '.join(scene.plots)}")
     return go.Figure(for_slides(scene.plots[plot]))

@@ -8,7 +8,7 @@ from typing import Any
 from dash import html
 from markupsafe import Markup
 
-from layouts import controls, tuning
+from layouts import controls, formula, tuning
 from layouts.figures.curves import Entry
 from layouts.figures.palette import pen
 from layouts.link import Link, RefusalError, Texts
@@ -18,7 +18,6 @@ from objectives import GROUPS, Objective
 from objectives.formula.objective import Formula
 
 DIAGRAM = "diagram"
-MOST_TYPED = 600
 
 
 @dataclass(frozen=True)
@@ -52,16 +51,17 @@ class Lineup:
             Panel(i, None if key == DIAGRAM else tuning.take_tuned(link, key, f"{i}.", presets))
             for i, key in enumerate(keys, 1)
         ]
-        if tuning.typed_length(p.objective for p in panels if p.objective) > MOST_TYPED:
+        if tuning.typed_length(p.objective for p in panels if p.objective) > formula.MOST_TYPED:
             raise RefusalError(
-                f"The panels' formulas go past the limit of {MOST_TYPED} characters in all. "
-                "Shorten one, or remove its panel."
+                f"The panels' formulas go past the limit of {formula.MOST_TYPED} characters in "
+                "all. Shorten one, or remove its panel."
             )
         return panels
 
     @property
     def actions(self) -> dict[str, Action]:
-        return {"add": self._add, "remove": self._remove, "redraw": tuning.draw_again}
+        typing = formula.actions(*(f"{i + 1}." for i in range(self.most)))
+        return {"add": self._add, "remove": self._remove, "redraw": tuning.draw_again, **typing}
 
     def adder(self) -> html.Div:
         """A folded list with a button for each panel that can be added."""
@@ -104,16 +104,24 @@ class Panel:
     def key(self) -> str:
         return self.objective.key if self.objective else DIAGRAM
 
-    def texts(self) -> dict[str, Part[str]]:
+    def texts(self, link: Link) -> dict[str, Part[str]]:
         if not isinstance(self.objective, Formula):
             return {}
-        return {f"typeset-{self.number}": part(_typeset, self.objective.family)}
+        complaint = formula.draft_complaint(link, f"{self.number}.")
+        return {
+            f"typeset-{self.number}": part(_typeset, self.objective),
+            f"refusal-{self.number}": part(formula.refusal, complaint),
+        }
 
     def regions(self) -> dict[str, Part[object]]:
         if self.objective is None:
             return {}
         fields = tuple(tuning.parameter_fields(self.objective, f"{self.number}.").values())
-        return {f"tuning-{self.number}": part(tuning.parameter_controls, fields)}
+        regions = {f"tuning-{self.number}": part(tuning.parameter_controls, fields)}
+        if isinstance(self.objective, Formula):
+            text = self.objective.formula
+            regions[f"reading-{self.number}"] = part(formula.inputs, text, f"{self.number}.")
+        return dict(regions)
 
 
 def entries(panels: list[Panel]) -> tuple[Entry, ...]:
@@ -134,16 +142,21 @@ def card(number: int, key: str, *contents: Any) -> html.Section:
     )
     inputs: list[Any] = [] if key == DIAGRAM else [controls.region(f"tuning-{number}", "tuning")]
     if key == "formula":
-        box = controls.text_box(tuning.formula_field(f"{number}."))
-        inputs = [box, *inputs, controls.text(f"typeset-{number}")]
+        box = controls.text_box(formula.text_field(f"{number}."))
+        inputs = [
+            box,
+            controls.text(f"refusal-{number}"),
+            *inputs,
+            controls.text(f"typeset-{number}"),
+            controls.region(f"reading-{number}"),
+        ]
     heading = html.Header([controls.text(f"heading-{number}"), remove])
     return html.Section([heading, *contents, html.Div(inputs)], className="panel")
 
 
-def _typeset(formula: Formula) -> Markup:
-    return Markup('<div class="formula">{}</div><p class="hint">{}</p>').format(
-        typeset(formula.latex), formula.note
-    )
+def _typeset(typed: Formula) -> Markup:
+    shown = Markup('<div class="formula">{}</div>').format(typeset(typed.latex))
+    return shown + formula.explanation(typed)
 
 
 def _numbered(texts: Texts) -> dict[str, str]:

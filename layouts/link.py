@@ -1,5 +1,6 @@
 """The link is the page's whole state. This reads settings from it and writes them back."""
 
+import hashlib
 import re
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
@@ -8,8 +9,7 @@ from urllib.parse import parse_qsl, quote, unquote, urlencode
 
 from layouts.config import CONFIG
 from layouts.fields import Field, T
-from objectives.formula.parser import GREEK
-from objectives.tables import Table
+from objectives.formula.letters import GREEK
 
 Texts = Mapping[str, str]
 # The new text of each setting that changes, or None to take it back to its default.
@@ -23,6 +23,23 @@ _TRACKING = re.compile(r"utm_.*|.*clid|mc_.id|igshid|ref|si|_.*")
 
 class RefusalError(Exception):
     """Settings that are usable one by one but not together. The edit that led to them is undone."""
+
+
+@dataclass(frozen=True)
+class Upload:
+    """A user's file. Only its digest is compared or printed, so no log holds the user's data."""
+
+    digest: str
+    content: bytes = field(compare=False, repr=False)
+
+    @classmethod
+    def of(cls, content: bytes) -> "Upload":
+        return cls(hashlib.sha256(content).hexdigest(), content)
+
+
+def is_private(key: str) -> bool:
+    """Whether a setting stays out of links, as `_label` and `3._draft` do."""
+    return key.rpartition(".")[2].startswith("_")
 
 
 @dataclass
@@ -39,7 +56,7 @@ class Link:
     given: Texts
     fresh: Collection[str] = ()
     previous: Texts = field(default_factory=dict)
-    table: Table | None = None
+    table: Upload | None = None
     presets: Texts = field(default_factory=dict)
     fields: dict[str, Field[Any]] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
@@ -86,7 +103,7 @@ class Link:
     @property
     def query(self) -> str:
         """The shortest query that reproduces the settings."""
-        return _encoded({k: text for k, text in self.chosen.items() if not k.startswith("_")})
+        return _encoded({k: text for k, text in self.chosen.items() if not is_private(k)})
 
     def report_unused(self) -> None:
         """Call once the page has taken all it wants."""

@@ -3,13 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from layouts import descent, presentation, upload
+from layouts import columns, descent, presentation, upload
 from layouts.lanes import costly
-from layouts.link import Link, RefusalError, open_link
+from layouts.link import Link, RefusalError, Upload, open_link
 from layouts.messages import Edit
 from layouts.scene import Page, Scene
 from layouts.site import PAGES
-from objectives.tables import Table
 
 
 @dataclass
@@ -40,7 +39,9 @@ class Moment:
         try:
             if edit.key == upload.KEY:
                 table, changes = upload.decoded(edit.value), {"data": upload.KEY}
-                before = {key: text for key, text in before.items() if not key.startswith("_")}
+                columns.check_readable(table)
+                stale = [key for key in before if key.startswith("_") or key == "weight"]
+                changes |= dict.fromkeys(stale)
             elif len(edit.value) > 4000:
                 raise RefusalError("That is longer than the limit of 4,000 characters.")
             elif edit.key == "reset":
@@ -64,7 +65,7 @@ def page_at(path: str) -> Page | None:
 
 
 def opened(
-    path: str, query: str, table: Table | None = None, choices: Mapping[str, str] = {}
+    path: str, query: str, table: Upload | None = None, choices: Mapping[str, str] = {}
 ) -> Moment:
     """The moment that a link opens, with a notice for whatever in it cannot be used.
 

@@ -105,6 +105,7 @@ class Scene:
     swept: the only sliders cheap enough to draw ahead, if not all are. The rest act on release.
     next_edit: the key and value that the browser should send next, to carry on a long job.
     costly: whether drawing it, apart from its runs, may hold up other people's answers.
+    waiting_for: why it has no plots yet, if the user has a choice to make first.
     """
 
     title: str
@@ -115,6 +116,7 @@ class Scene:
     swept: Collection[str] | None = None
     next_edit: tuple[str, str] | None = None
     costly: bool = False
+    waiting_for: str = ""
 
     def sweeps(self, key: str) -> bool:
         """Whether a slider with this key is drawn ahead."""

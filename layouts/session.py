@@ -16,7 +16,7 @@ from layouts.cache import privately
 from layouts.fields import Number
 from layouts.figures.layer import Figure
 from layouts.lanes import CostlyError, costly
-from layouts.link import Link
+from layouts.link import Link, is_private
 from layouts.messages import Request, Shown
 from layouts.moment import Moment, opened
 from layouts.scene import Scene
@@ -139,7 +139,9 @@ class Painter:
                 case {"box": key}:
                     tree[place].value = link.texts[key]
                 case {"text": key}:
-                    tree[place].value = link.given.get(key, link.texts[key])
+                    tree[place].value = (
+                        link.texts[key.replace("formula", "_draft")] or link.texts[key]
+                    )
                 case {"slider": key}:
                     tree[place].value = sliders[key]["position"]
         return children
@@ -188,7 +190,7 @@ def _view(now: Moment, number: int, notices: list[str], drawn: list[str]) -> dic
         "labels": {
             key: _label(key, setting.label)
             for key, setting in now.link.fields.items()
-            if not key.startswith("_")
+            if not is_private(key)
         },
         "texts": {
             "hiding": presentation.hiding(now.link),

@@ -8,13 +8,12 @@ from typing import Any
 from dash import html
 from markupsafe import Markup
 
-from layouts import controls
-from layouts.fields import Choice, Number, Text
+from layouts import controls, formula
+from layouts.fields import Choice, Number
 from layouts.link import Link, Texts
 from layouts.text import number, typeset
 from objectives import CATALOG, GROUPS, Objective
 from objectives.formula.objective import Formula
-from objectives.formula.parser import parse
 
 OBJECTIVE = Choice(
     "objective",
@@ -30,21 +29,19 @@ OBJECTIVE = Choice(
 SAMPLE_CLASS = Choice("class", "The sample's class", "1", {"1": "Class 1", "2": "Class 2"})
 
 
-def formula_field(prefix: str = "") -> Text:
-    return Text(f"{prefix}formula", "The formula", Formula.formula, parse)
-
-
 @lru_cache(maxsize=1024)
 def parameter_fields(objective: Objective, prefix: str = "") -> dict[str, Number]:
     return {
         name: Number(
             prefix + name,
             f"{p.symbol}, {p.meaning}",
-            p.default,
+            # A stored link that leaves out a formula's ε means 1, even where it would start tiny.
+            1 if p.stops and name == "epsilon" else p.default,
             p.low,
             p.high,
-            p.step,
+            1 if p.stops else p.step,
             p.domain.whole,
+            p.stops,
         )
         for name, p in objective.parameters.items()
     }
@@ -61,14 +58,18 @@ def take_tuned(
     """The objective `key`, with the parameters whose keys start with `prefix`."""
     objective = CATALOG[key]
     if isinstance(objective, Formula):
-        objective = objective.tuned(formula=link.take(formula_field(prefix)))
+        objective = formula.take(link, prefix)
     fields = {
         name: replace(field, default=presets[field.key]) if field.key in presets else field
         for name, field in parameter_fields(objective, prefix).items()
     }
     asked = {name: link.take(field) for name, field in fields.items()}
     # Where parameters conflict, the one just moved wins, and otherwise the first.
-    given = [name for name in reversed(fields) if fields[name].key in {*link.given, *presets}]
+    given = [
+        name
+        for name in reversed(fields)
+        if asked[name] != objective.settings[name] or fields[name].key in link.given
+    ]
     for name in sorted(given, key=lambda name: fields[name].key in link.fresh):
         objective = objective.dragged(name, asked[name])
     for name, value in objective.settings.items():
@@ -83,6 +84,8 @@ def link_texts(objective: Objective) -> Texts:
     texts = {OBJECTIVE.key: objective.key}
     if isinstance(objective, Formula):
         texts["formula"] = objective.formula
+        if objective.reading != Formula.reading:
+            texts["reading"] = objective.reading
     for name, field in parameter_fields(objective).items():
         if objective.settings[name] != field.default:
             texts[name] = field.write(objective.settings[name])

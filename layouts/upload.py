@@ -1,28 +1,26 @@
 """The user's own table. It stays in the browser, which sends it with each request that needs it."""
 
 import base64
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from typing import Any
 
 from dash import dcc, html
-from markupsafe import Markup
 
 from layouts import controls
 from layouts.fields import Choice
-from layouts.link import Link
-from layouts.text import table as html_table
-from objectives.tables import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, Table, read_table
+from layouts.link import Link, Upload
+from objectives.tables import MOST_BYTES, MOST_COLUMNS, MOST_ROWS
 
 KEY = "table"
 PROMISE = (
-    f"CSV, TSV or xlsx, up to {MOST_BYTES // 10**6} MB, {MOST_ROWS:,} rows and {MOST_COLUMNS} "
-    "columns. Nothing from it is kept on the server or put in the link."
+    f"CSV, TSV, ARFF or Excel, up to {MOST_BYTES // 10**6} MB, {MOST_ROWS:,} rows and "
+    f"{MOST_COLUMNS} columns. Nothing from it is kept on the server or put in the link."
 )
 
 
-def decoded(content: str) -> Table:
-    """The table in a file that the browser sent as base64."""
-    return read_table(base64.b64decode(content))
+def decoded(content: str) -> Upload:
+    """A file that the browser sent as base64."""
+    return Upload.of(base64.b64decode(content))
 
 
 def data_field(default: str, options: Mapping[str, str], *, with_table: bool) -> Choice:
@@ -44,26 +42,9 @@ def chooser(default: str, options: Mapping[str, str]) -> list[Any]:
     button = dcc.Upload(
         html.Button("Upload a table…", className="button"),
         id={"upload": MOST_BYTES},
-        accept=".csv,.tsv,.txt,.dat,.data,.xlsx",
     )
     chips = [controls.option(field, value) for value in field.options]
     return [
         controls.group(field.label, [*chips, button], "chips", field.key),
         html.P(PROMISE, className="hint small"),
     ]
-
-
-def column_field(key: str, label: str, table: Table, default: int) -> Choice:
-    """A choice among the table's columns, by position."""
-    return Choice(key, label, str(default), {str(i): name for i, name in enumerate(table.names)})
-
-
-def account(table: Table, headline: str, notes: Iterable[str]) -> Markup:
-    """What was read, and what was dropped."""
-    return Markup("<p><strong>{}.</strong> {}</p>").format(
-        headline, " ".join([*table.notes, *notes])
-    )
-
-
-def preview(table: Table) -> Markup:
-    return html_table(table.names, table.preview, "The table's first rows.")

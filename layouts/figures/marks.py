@@ -124,7 +124,7 @@ class Dots(Mark):
     def traces(self) -> list[Trace]:
         rim = {"color": self.rim, "width": 1} if self.rim else {"width": 0}
         marker = {"color": self.colour, "size": self.size, "line": rim}
-        named = {"name": self.name} if self.name else {}
+        named = {"name": escape(self.name, quote=False)} if self.name else {}
         return [scatter(self.points, mode="markers", marker=marker, cliponaxis=False, **named)]
 
     def shapes(self, extent: Extent) -> str:

@@ -18,7 +18,7 @@ from objectives.analysis.plane import mesh, region_above
 from objectives.base import Array
 from objectives.training import Classifier
 from objectives.training.datasets import Samples, bayes_boundary
-from objectives.training.experiment import Experiment, MadeUp, principal_plane
+from objectives.training.experiment import Experiment, FromTable, MadeUp, principal_plane
 from objectives.training.metrics import Scores
 
 # More dots than these add weight to a frame but nothing to the eye.
@@ -59,7 +59,7 @@ class Canvas:
     def frame(self) -> Frame:
         data, reach = self.experiment.data, self.reach
         marks: list[Mark] = [
-            class_dots(self.shown.x[self.shown.labels == label], label)
+            class_dots(self.shown.x[self.shown.labels == label], label, data)
             for label in reversed(range(data.classes))
         ]
         if isinstance(data, MadeUp):
@@ -73,7 +73,9 @@ class Canvas:
         if data.classes > 2:  # So many classes must not differ by colour alone.
             labels = np.unique(self.shown.labels)
             middles = [np.median(self.shown.x[self.shown.labels == k], axis=0) for k in labels]
-            marks.append(Labels(np.array(middles), [str(k + 1) for k in labels], bold=True))
+            marks.append(
+                Labels(np.array(middles), [class_names(data)[k][:12] for k in labels], True)
+            )
         x, y = (Axis(title, (-reach, reach), (-reach, 0, reach)) for title in titles)
         return Frame(x, y, COMPACT, marks, square=True)
 
@@ -87,9 +89,10 @@ class Canvas:
             return Layer(
                 [Area(square, UNDEFINED), Labels(np.zeros(2), ["diverged"], bold=True)], extent
             )
+        first = class_names(self.experiment.data)[0]
         # The last class lies under all; each other is painted where it beats those beneath it.
         marks: list[Mark] = [Area(square, class_tint(len(y) - 1))]
-        marks.append(Numbers(Series("Class 1's lead", mesh(axis), y[0] - y[1:].max(axis=0))))
+        marks.append(Numbers(Series(f"The lead of {first}", mesh(axis), y[0] - y[1:].max(axis=0))))
         for label in reversed(range(len(y) - 1)):
             ahead = region_above(axis, y[label] - y[label + 1 :].max(axis=0), 0)
             area = Area(ahead.simplify(reach / 400, preserve_topology=False), class_tint(label))
@@ -122,13 +125,14 @@ class Trial:
 
     def outputs(self, index: int, epoch: int, sample_class: int) -> Layer:
         """Where some training samples of one class stand, or of all if there are over two."""
-        some, classes = self._travellers, self.experiment.data.classes
+        some, data = self._travellers, self.experiment.data
+        classes = data.classes
         y = self.classifiers[index].outputs(some.x, epoch)
         if classes == 2:
-            return Layer([class_dots(y[some.labels == sample_class - 1], sample_class - 1)])
+            return Layer([class_dots(y[some.labels == sample_class - 1], sample_class - 1, data)])
         is_own = some.labels[:, None] == np.arange(classes)
         y = np.column_stack([y[is_own], np.where(is_own, -1, y).max(axis=1)])
-        return Layer([class_dots(y[some.labels == label], label) for label in range(classes)])
+        return Layer([class_dots(y[some.labels == k], k, data) for k in range(classes)])
 
 
 def some_of(samples: Samples, most: int) -> Samples:
@@ -138,9 +142,20 @@ def some_of(samples: Samples, most: int) -> Samples:
     return Samples(samples.x[kept], samples.labels[kept])
 
 
-def class_dots(points: Array, label: int) -> Dots:
+def class_names(data: MadeUp | FromTable) -> tuple[str, ...]:
+    """A table's classes go by their own names. A bare number also gets the name of its column."""
+    if isinstance(data, MadeUp):
+        return "Class 1", "Class 2"
+    column = data.table.names[data.label][:20]
+    return tuple(
+        name[:30] if any(map(str.isalpha, name)) else f"{column} = {name[:12]}"
+        for name in data.labelled.class_names
+    )
+
+
+def class_dots(points: Array, label: int, data: MadeUp | FromTable) -> Dots:
     """Class 2 is hollow, so that two classes differ by more than colour."""
-    colour, name = class_colour(label), f"Class {label + 1}"
+    colour, name = class_colour(label), class_names(data)[label]
     if label == 1:
         return Dots(points, "white", 5, colour, name)
     return Dots(points, colour, 5.5, "white", name)

@@ -66,7 +66,7 @@ def _over_seeds(column: str, link: Link) -> Array:
 
 
 def _fit(link: Link) -> Fit:
-    _, job = fit.take_job(link)
+    job = fit.take_job(link)[1]
     return fitted(job)[0]
 
 

@@ -97,7 +97,7 @@ def scene(link: Link) -> Scene:
         i, objective = panel.number, panel.objective
         regions |= panel.regions()
         texts[f"heading-{i}"] = part(heading, objective, how)
-        texts |= panel.texts()
+        texts |= panel.texts(link)
         if objective is None:
             plots[f"panel-{i}"] = Plot("Hit and miss", plane, part(hit_and_miss))
             texts[f"outcome-{i}"] = part(str, "A class 1 sample is a hit if y₁ > y₂")

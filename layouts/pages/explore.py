@@ -6,7 +6,7 @@ from typing import Any
 from dash import html
 from markupsafe import Markup
 
-from layouts import controls, descent, probes, tuning
+from layouts import controls, descent, formula, probes, tuning
 from layouts.fields import Choice, Switch
 from layouts.figures import surfaces
 from layouts.figures.frame import Point, output_plane
@@ -19,6 +19,7 @@ from objectives import Objective
 from objectives.analysis.descent import Descent
 from objectives.analysis.plane import target
 from objectives.analysis.ranking import misranked_hits
+from objectives.formula.objective import Formula
 from objectives.squared import AdditiveNoise
 
 LEVELS = Choice("levels", "Spacing of the levels", "even", {"even": "Even", "log": "Logarithmic"})
@@ -40,7 +41,10 @@ def layout() -> list[Any]:
     descending = [controls.switch(DESCENT), controls.region("descent", "stack")]
     side = [
         controls.text("introduction"),
+        controls.text("reading"),
+        controls.region("reading"),
         controls.region("formula"),
+        controls.text("refusal"),
         html.Div(
             [controls.region("parameters", "stack"), controls.region("player", "stack")],
             className="dock",
@@ -112,12 +116,13 @@ def scene(link: Link) -> Scene:
         )
 
     fields = tuple(tuning.parameter_fields(objective).values())
-    typed = objective.key == "formula"
+    typed = objective if isinstance(objective, Formula) else None
     return Scene(
         title=name,
         regions={
             "page": part(layout),
-            "formula": part(controls.text_box, tuning.formula_field()) if typed else EMPTY,
+            "formula": part(controls.text_box, formula.text_field()) if typed else EMPTY,
+            "reading": part(formula.inputs, typed.formula) if typed else EMPTY,
             "parameters": part(tuning.parameter_controls, fields),
             "player": part(player) if how else EMPTY,
             "descent": part(descent.settings, descent.switches_for([objective])) if how else EMPTY,
@@ -126,6 +131,8 @@ def scene(link: Link) -> Scene:
         plots={"contour": contour, "field": field},
         texts={
             "introduction": part(tuning.introduction, objective.family),
+            "reading": part(formula.explanation, typed) if typed else EMPTY,
+            "refusal": part(formula.refusal, formula.draft_complaint(link)) if typed else EMPTY,
             "contour-caption": caption,
             "field-caption": part(field_caption, objective.maximised, through),
             "share": part(misranking, objective, sample_class) if shade else EMPTY,
@@ -212,5 +219,10 @@ PAGE = Page(
     "",
     "Explore",
     scene,
-    {"place-pin": probes.place_pin, "redraw": tuning.draw_again, "class": choose_class},
+    {
+        "place-pin": probes.place_pin,
+        "redraw": tuning.draw_again,
+        "class": choose_class,
+        **formula.actions(""),
+    },
 )

@@ -4,7 +4,6 @@ import base64
 import csv
 import io
 from datetime import date
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -13,7 +12,6 @@ from numpy.testing import assert_allclose
 from layouts.figures.series import spreadsheet
 from layouts.moment import Edit, opened
 from layouts.pages import fit
-from layouts.pages.fit import points
 
 EVEN = np.linspace(0, 1, 300)
 DOSES = np.logspace(-9, -3, 25)
@@ -135,15 +133,9 @@ def test_logarithmic_x_is_found_and_can_be_switched_off():
     assert clicks(edited(moment, "place-pin", "1e-8 0.01")) == ((), (4,))
 
 
-def test_dates_are_shown_typed_and_exported_as_dates(monkeypatch):
-    paired = points.paired
-    monkeypatch.setattr(
-        points,
-        "paired",
-        lambda *args: SimpleNamespace(**vars(paired(*args)) | {"dates": True, "recoded": False}),
-    )
+def test_dates_are_shown_typed_and_exported_as_dates():
     days = [(date(year, 1, 1) - date(1970, 1, 1)).days for year in range(1949, 1961)]
-    moment = uploaded(days, np.arange(12) ** 2)
+    moment = uploaded([f"{year}-01-01" for year in range(1949, 1961)], np.arange(12) ** 2)
     assert frame(moment).x.tick_labels == ["1950", "1952", "1954", "1956", "1958", "1960"]
     assert frame(moment).x.ticks == days[1::2]
     typed = edited(edited(edited(moment, "_atx", "1955-06-15"), "_aty", "99"), "place-pin", "")

@@ -4,6 +4,7 @@ import base64
 
 import pytest
 
+from layouts.export import figure
 from layouts.moment import Edit, opened
 from layouts.pages import fit, train
 
@@ -25,10 +26,22 @@ def edited(moment, key, value):
     return moment.edited(Edit(number=1, key=key, value=value))
 
 
-def uploaded(page, names):
+def encoded(names):
     rows = [names.split(), *zip(*(COLUMNS[name] for name in names.split()), strict=True)]
     text = "\n".join(",".join(map(str, row)) for row in rows)
-    return edited(opened(page, ""), "table", base64.b64encode(text.encode()).decode())
+    return base64.b64encode(text.encode()).decode()
+
+
+def uploaded(page, names):
+    return edited(opened(page, ""), "table", encoded(names))
+
+
+def accepted(page, names):
+    return edited(uploaded(page, names), "role", "")
+
+
+def preview(moment):
+    return moment.scene.texts["table"]()
 
 
 def axes(moment):
@@ -36,67 +49,112 @@ def axes(moment):
     return moment.scene.plots["curve"].frame().axis_titles
 
 
+def trained_on(moment):
+    return train.take(moment.link)[1].data
+
+
+def test_a_label_beyond_doubt_starts_by_itself():
+    assert trained_on(moment := uploaded("train", "length width label")).label == 2
+    assert "decisions-1" in moment.scene.plots
+
+
+def test_a_doubtful_label_waits_for_one_click_and_keeps_the_settings():
+    waiting = uploaded("train", "species length passed")
+    assert not waiting.scene.plots
+    assert "Train to predict “species”" in preview(waiting)
+    waiting = edited(edited(waiting, "hidden", "3"), "2.beta", "8")
+    chosen = edited(waiting, "role", "2 label")
+    assert trained_on(chosen).labelled.class_names == ("no", "yes")
+    assert chosen.link.query == "2.beta=8&data=table&hidden=3"
+
+
+def test_a_refused_column_leaves_the_choice_on_screen():
+    refused = edited(uploaded("train", "length unit label"), "role", "1 label")
+    assert "only the class “mV”" in preview(refused)
+    assert 'value="2 label"' in preview(refused)
+    assert trained_on(edited(refused, "role", "2 label")).features == (0,)
+
+
+def test_a_column_that_starts_left_out_says_why_and_can_be_brought_in():
+    moment = accepted("train", "length comment label")
+    assert "It is more than half empty." in preview(moment)
+    assert trained_on(moment).features == (0,)
+    assert trained_on(edited(moment, "role", "1 feature")).features == (0, 1)
+
+
+def test_the_target_node_method_with_three_classes_offers_a_way_on():
+    moment = edited(accepted("train", "length width species"), "panels", "mse,tn")
+    assert 'data-key="panels" data-value="mse,nce"' in preview(moment)
+    assert edited(moment, "panels", "mse,nce").scene.plots
+
+
+def test_classes_go_by_their_own_names_in_pictures_and_numbers():
+    plots = accepted("train", "length width passed").scene.plots
+    assert {"yes", "no"} <= {series.name for series in plots["decisions-1"].series()}
+    assert (plots["recall"].title, plots["other"].title) == ("Recall of no", "Recall of yes")
+    assert plots["outputs-1"].frame().axis_titles == ("output for no", "output for yes")
+
+
+def test_another_table_or_label_starts_without_the_old_weight():
+    balanced = edited(accepted("train", "length label passed"), "role", "2 label")
+    balanced = edited(balanced, "balance", "")
+    assert balanced.link.texts["weight"] != "1"
+    assert edited(balanced, "role", "1 label").link.texts["weight"] == "1"
+    assert edited(balanced, "table", encoded("width label")).link.texts["weight"] == "1"
+
+
+def test_a_file_that_is_no_table_is_refused_and_the_old_one_stays():
+    before = accepted("train", "length label")
+    after = edited(before, "table", base64.b64encode(b"%PDF-1.7\n\x00\x01\xff").decode())
+    assert "not a table" in after.link.notices[0]
+    assert after.scene == before.scene
+
+
+def test_the_header_can_be_switched_off():
+    moment = edited(uploaded("train", "length label"), "_header", "off")
+    assert "Column 2" in preview(moment)
+
+
+def test_python_does_not_guess_a_doubtful_label(tmp_path):
+    file = tmp_path / "trees.csv"
+    file.write_bytes(base64.b64decode(encoded("species length passed")))
+    with pytest.raises(ValueError, match="_label"):
+        figure("/train?data=table", "test", table=file)
+    assert figure("/train?data=table", "test", table=file, settings={"_label": "0"}).data
+
+
 @pytest.mark.parametrize(
     ("names", "titles"),
     [
         ("length width species", ("length", "width")),
         ("length width unit", ("length", "width")),
-        ("Date length width comment", ("length", "width")),
-        ("rare length width", ("length", "width")),
         ("length passed", ("length", "passed = yes")),
     ],
 )
-def test_fit_starts_from_two_columns_that_it_can_fit(names, titles):
-    assert axes(uploaded("fit", names)) == titles
+def test_fit_suggests_two_columns_that_it_can_fit(names, titles):
+    assert axes(accepted("fit", names)) == titles
 
 
-def test_fit_never_fits_a_column_against_itself():
-    refused = uploaded("fit", "Date length")
-    assert refused.link.table is None
-    assert "“Date” holds dates" in refused.link.notices[0]
-
-
-@pytest.mark.parametrize(("key", "value"), [("_x", "1"), ("_y", "0")])
-def test_choosing_the_other_column_swaps_the_two(key, value):
-    swapped = edited(uploaded("fit", "length width"), key, value)
+@pytest.mark.parametrize("role", ["1 x", "0 y"])
+def test_choosing_the_other_column_swaps_the_two(role):
+    swapped = edited(accepted("fit", "length width"), "role", role)
     assert axes(swapped) == axes(edited(swapped, "hidden", "3")) == ("width", "length")
-
-
-def test_a_swap_leaves_a_third_column_alone():
-    moment = edited(uploaded("fit", "length width label"), "_y", "1")
-    assert axes(edited(moment, "_x", "1")) == ("width", "length")
 
 
 def test_clicks_and_limits_belong_to_their_pair_of_columns():
     def job(moment):
         return fit.take_job(moment.link)[1]
 
-    start = edited(uploaded("fit", "length Date rare width"), "error", "band")
+    start = edited(accepted("fit", "length width"), "error", "band")
     upper = next(key for key in start.link.fields if key.endswith("upper1"))
     changed = edited(edited(start, "place-pin", "3 900"), upper, "500")
     assert len(job(changed).points.xy) == len(ROWS) + 1
-    swapped = edited(changed, "_y", "0")
-    assert job(swapped) == job(edited(start, "_y", "0"))
-    assert job(edited(swapped, "_y", "3")) == job(changed) != job(start)
+    swapped = edited(changed, "role", "0 y")
+    assert job(swapped) == job(edited(start, "role", "0 y"))
+    assert job(edited(swapped, "role", "1 y")) == job(changed) != job(start)
 
 
 def test_a_point_beyond_the_datas_x_is_refused():
-    moment = edited(uploaded("fit", "length width"), "place-pin", "-50 3")
+    moment = edited(accepted("fit", "length width"), "place-pin", "-50 3")
     assert "from 0.5 to 10.5" in moment.link.notices[0]
     assert len(fit.take_job(moment.link)[1].points.xy) == len(ROWS)
-
-
-@pytest.mark.parametrize(
-    ("names", "features", "note"),
-    [
-        ("length label comment", ("length",), "1 mostly empty column: “comment”"),
-        ("length rare label", ("length",), "1 mostly empty column: “rare”"),
-        ("length passed label", ("length", "passed"), "“no” is 0 and “yes” is 1"),
-        ("length label Date", ("length",), "1 text column: “Date”"),
-    ],
-)
-def test_train_keeps_every_row_and_says_what_it_did_with_a_column(names, features, note):
-    data = train.take(uploaded("train", names).link)[1].data
-    assert (data.size, data.labelled.class_names) == (len(ROWS), ("0", "1"))
-    assert data.labelled.feature_names == features
-    assert note in " ".join(data.labelled.notes)

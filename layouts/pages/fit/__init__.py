@@ -7,7 +7,7 @@ from typing import Any
 from dash import html
 from markupsafe import Markup
 
-from layouts import controls, network, tuning, upload
+from layouts import columns, controls, network, tuning, upload
 from layouts.fields import Choice, Number, ladder
 from layouts.link import Link, Texts
 from layouts.pages.fit import points, views
@@ -17,7 +17,6 @@ from layouts.pages.fit.scales import Date
 from layouts.pages.fit.views import FIT, MOST_DRAWN, PLAIN, TRUTH, Job, fitted
 from layouts.scene import EMPTY, Page, Plot, Scene, part
 from layouts.text import count, legend, number, table, typeset
-from objectives.tables import Paired, Table
 from objectives.training import errors, fitting, penalties
 
 ERROR = Choice(
@@ -105,9 +104,9 @@ def layout() -> list[Any]:
         ),
         controls.region("limits"),
         controls.text("terms"),
-        controls.text("table"),
     ]
-    return [controls.workspace(side, html.Div(plots, className="views uneven"), below)]
+    main = [controls.text("table", "stack"), html.Div(plots, className="views uneven")]
+    return [controls.workspace(side, html.Div(main, className="stack"), below)]
 
 
 def error_controls(kind: str) -> list[Any]:
@@ -121,9 +120,9 @@ def error_controls(kind: str) -> list[Any]:
     return shown
 
 
-def take_job(link: Link) -> tuple[str, Job]:
-    """The kind of error, and all that its fit needs."""
-    data = points.take_points(link)
+def take_job(link: Link) -> tuple[str, Job, columns.Selection | None]:
+    """The kind of error, all that its fit needs, and the roles in a table."""
+    data, selection = points.take_points(link)
     source = data.source
     kind = "binary" if source.binary else link.take(ERROR)
     strengths = {penalty: link.take(field) for penalty, field in PENALTIES.items()}
@@ -136,11 +135,13 @@ def take_job(link: Link) -> tuple[str, Job]:
         epochs=math.ceil(fitting.RECIPE.epochs / batches),
         seed=int(link.take(network.SEED)),
     )
-    return kind, Job(data, take_error(link, kind, source), recipe)
+    return kind, Job(data, take_error(link, kind, source), recipe), selection
 
 
 def scene(link: Link) -> Scene:
-    kind, job = take_job(link)
+    kind, job, selection = take_job(link)
+    if selection and not selection.ready:
+        return columns.waiting("Fit a curve", selection, "wave", points.SETS)
     source = job.points.source
     limits = limit_fields(source) if kind == "band" else ()
     x_field, y_field = TYPED_POINT
@@ -157,7 +158,7 @@ def scene(link: Link) -> Scene:
         regions={
             "page": part(layout),
             "error": part(error_controls, kind),
-            "data": part(points.data_controls, source.name, source.table),
+            "data": part(points.data_controls, source.name),
             "scale": part(controls.switch, source.log_field) if source.log_field else EMPTY,
             "limits": part(limit_boxes, limits) if limits else EMPTY,
         },
@@ -176,9 +177,7 @@ def scene(link: Link) -> Scene:
             "legend": part(key, kind, source.table is None, source.class_names),
             "warning": part(warning, job) if source.table and kind != "band" else EMPTY,
             "terms": part(terms, job),
-            "table": part(account, source, source.table, source.read)
-            if source.table and source.read
-            else EMPTY,
+            "table": part(columns.preview, selection, account(source)) if selection else EMPTY,
         },
         swept=(),
     )
@@ -258,27 +257,26 @@ def terms(job: Job) -> Markup:
     return table(list(cells), [row], caption)
 
 
-def account(source: Source, table: Table, read: Paired) -> Markup:
-    """What was read from the user's table."""
-    notes = list(read.notes)
-    if read.recoded:
-        notes.append("0 is “{}” and 1 is “{}”.".format(*read.class_names))
+def account(source: Source) -> Markup:
+    """What was made of a table."""
+    notes = list(source.read.notes if source.read else ())
+    if source.class_names:
+        notes.append("0 is “{}” and 1 is “{}”.".format(*source.class_names))
     if len(source.xy) > MOST_DRAWN:
         notes.append(f"All rows are fitted; up to {MOST_DRAWN:,} are drawn.")
-    headline = f"{count(len(source.xy), 'row')}, 1 feature"
-    return upload.account(table, headline, notes) + upload.preview(table)
+    return Markup("<strong>{}.</strong> {}").format(count(len(source.xy), "row"), " ".join(notes))
 
 
 def click(link: Link, argument: str) -> Texts:
     """The action for "x y", for "x y handle" after a drag, or for "" and the typed point."""
     typed = [str(link.take(link.fields[field.key])) for field in TYPED_POINT]
     x, y, *handle = argument.split() or typed
-    return {handle[0]: y} if handle else points.take_points(link).clicked(float(x), float(y))
+    return {handle[0]: y} if handle else points.take_points(link)[0].clicked(float(x), float(y))
 
 
 def clear(link: Link, _: str) -> Texts:
     """The action that undoes every click."""
-    return {field.key: "" for field in points.take_points(link).source.click_fields}
+    return {field.key: "" for field in points.take_points(link)[0].source.click_fields}
 
 
 def choose_data(link: Link, name: str) -> Texts:
@@ -292,6 +290,12 @@ PAGE = Page(
     "fit",
     "Fit",
     scene,
-    {"place-pin": click, "clear": clear, "data": choose_data, "redraw": tuning.draw_again},
+    {
+        "place-pin": click,
+        "clear": clear,
+        "data": choose_data,
+        "redraw": tuning.draw_again,
+        **columns.actions(columns.FIT),
+    },
     trains=True,
 )

@@ -1,16 +1,16 @@
 """The points of the Fit page: made up or read from a table, then edited by clicks."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from layouts import controls, network, upload
+from layouts import columns, controls, network, upload
 from layouts.cache import remembered
 from layouts.fields import Choice, Number, Switch, read_number
 from layouts.figures.layer import Extent
-from layouts.link import Link, RefusalError, Texts
+from layouts.link import Link, RefusalError, Texts, Upload
 from layouts.pages.fit.scales import DateScale, LogScale, Scale, looks_logarithmic
 from objectives.base import Array, Indices
 from objectives.tables import Paired, Table, TableError, paired
@@ -61,10 +61,7 @@ class Source:
     table: Table | None = None
     columns: tuple[int, int] = (0, 1)
     log_x: bool = False
-
-    @cached_property
-    def read(self) -> Paired | None:
-        return paired(self.table, *self.columns) if self.table else None
+    read: Paired | None = field(default=None, compare=False, repr=False)
 
     @cached_property
     def xy(self) -> Array:
@@ -82,7 +79,7 @@ class Source:
 
     @property
     def dates(self) -> bool:
-        return getattr(self.read, "dates", False)
+        return bool(self.read and self.read.dates)
 
     @property
     def class_names(self) -> tuple[str, ...]:
@@ -191,52 +188,36 @@ class Points:
         return {added.key: added.write(self.added[:at] + self.added[at + 2 :])}
 
 
-def take_points(link: Link) -> Points:
+def take_points(link: Link) -> tuple[Points, columns.Selection | None]:
     """The points that the link asks for. Clicks that leave fewer than two are ignored."""
     name, seed = upload.take_data(link, "wave", SETS), int(link.take(network.SEED))
+    selection = None
     if link.table and name == upload.KEY:
-        source = _read(link.table, *_take_columns(link, link.table))
+        source, selection = _take_columns(link, link.table)
         if source.log_field and link.take(source.log_field):
             source = _with_log_x(source)
     elif name == "binary":
         source = Source(name, seed=seed)
     else:
         source = Source(name, link.take(TAILS) == "heavy", link.take(SPREAD), seed)
-    points = Points(source, *(link.take(field) for field in source.click_fields))
-    return points if len(points.xy) >= 2 else Points(source)
+    points = Points(source, *(link.take(each) for each in source.click_fields))
+    return points if len(points.xy) >= 2 else Points(source), selection
 
 
-def column_fields(table: Table) -> tuple[Choice, Choice]:
-    """At first x is the first column of numbers, and y the last that can be fitted against it."""
-    numeric = [i for i, numbers in enumerate(table.numeric) if numbers]
-    x = min(numeric, key=lambda i: table.columns[i].mostly_empty)
-    others = [i for i in table.likely_targets if i != x]
-    y = next((i for i in others if table.usable[i]), others[0])
-    return (
-        upload.column_field("_x", "Input column", table, x),
-        upload.column_field("_y", "Target column", table, y),
-    )
-
-
-def _take_columns(link: Link, table: Table) -> tuple[int, int]:
-    """Choosing the column that the other axis has swaps the two."""
-    fields = column_fields(table)
-    x, y = (link.take(field) for field in fields)
-    if x == y:
-        y, x = (Link(link.previous).take(field) for field in fields)
-        for field, column in zip(fields, (x, y), strict=True):
-            link.keep(field, column)
-    return int(x), int(y)
+def _take_columns(link: Link, file: Upload) -> tuple[Source, columns.Selection]:
+    """Until the columns are settled, the wave stands in, so that settings are kept."""
+    selection = columns.take(link, file, columns.FIT)
+    try:
+        if selection.table:
+            return _read(selection.table, *selection.main), selection
+    except TableError as error:
+        selection = selection.refused(str(error))
+    return Source("wave"), selection
 
 
 @remembered(1)
 def _read(table: Table, x: int, y: int) -> Source:
-    source = Source(upload.KEY, table=table, columns=(x, y))
-    try:
-        _ = source.read
-    except TableError as error:
-        raise RefusalError(str(error)) from error
-    return source
+    return Source(upload.KEY, table=table, columns=(x, y), read=paired(table, x, y))
 
 
 @remembered(1)
@@ -244,7 +225,5 @@ def _with_log_x(source: Source) -> Source:
     return replace(source, log_x=True)
 
 
-def data_controls(name: str, table: Table | None) -> list[Any]:
-    if table:
-        return list(map(controls.select, column_fields(table)))
+def data_controls(name: str) -> list[Any]:
     return [controls.choice(TAILS), controls.slider(SPREAD)] if name == "wave" else []

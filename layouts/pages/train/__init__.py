@@ -1,15 +1,17 @@
 """Train: the same network and data under up to four objectives."""
 
+from dataclasses import replace
 from typing import Any
 
 from dash import html
 from markupsafe import Markup
 
-from layouts import controls, lineup, tuning, upload
+from layouts import columns, controls, lineup, tuning, upload
 from layouts.fields import Choice
 from layouts.figures.palette import class_colour
 from layouts.figures.surfaces import contours
-from layouts.link import Link, RefusalError, Texts
+from layouts.figures.training import class_names
+from layouts.link import Link, Texts
 from layouts.pages.train import repeats, trial
 from layouts.pages.train.views import (
     cursor,
@@ -33,7 +35,7 @@ CHARTS = {
     "training": ("Training accuracy", "On the samples that it learns from."),
     "test": ("Test accuracy", "On samples that it never sees."),
     "saturated": ("Incorrectly saturated", f"Training outputs past {SATURATED} on the wrong side."),
-    "recall": ("Recall of class 1", "The share of its test samples found."),
+    "recall": ("Recall of", "The share of its test samples found."),
     "other": ("Recall of", "The same for another class."),
     "mean": ("Geometric mean", "Of all recalls: 0 if a class is ignored."),
 }
@@ -59,7 +61,7 @@ def layout() -> list[Any]:
         html.Div(settings, className="dock full"),
     ]
     main = [
-        controls.text("table"),
+        controls.text("table", "stack"),
         controls.region("gallery", "gallery"),
         controls.row(
             controls.text("classes"),
@@ -67,13 +69,12 @@ def layout() -> list[Any]:
             controls.region("class"),
         ),
     ]
-    tools = {"other": [controls.region("other")]}
+    tools = {"recall": [controls.region("rarest")], "other": [controls.region("other")]}
     charts = [
         controls.view(name, title, *tools.get(name, []), caption=caption)
         for name, (title, caption) in CHARTS.items()
     ]
     below = [
-        controls.text("preview"),
         controls.text("legend"),
         html.Div(charts, className="views thirds"),
         controls.text("recalls"),
@@ -101,39 +102,45 @@ def gallery(keys: tuple[str, ...]) -> list[html.Section]:
     ]
 
 
-def take(link: Link) -> tuple[list[lineup.Panel], Experiment]:
-    """The panels, and the experiment that trains their objectives."""
+def take(link: Link) -> tuple[list[lineup.Panel], Experiment, columns.Selection | None]:
+    """The panels, the experiment that trains their objectives, and the roles in a table."""
     panels = PANELS.take(link)
-    experiment = trial.take_experiment(link, tuple(o for o, _, _ in lineup.entries(panels)))
-    if experiment.data.classes > 2 and any(panel.key == "tn" for panel in panels):
-        raise RefusalError(
-            f"The target node method is for two classes, and this table has "
-            f"{experiment.data.classes}. Remove its panel first."
+    data, selection = trial.take_data(link)
+    if selection and data.classes > 2 and any(panel.key == "tn" for panel in panels):
+        others = ",".join("nce" if panel.key == "tn" else panel.key for panel in panels)
+        selection = selection.refused(
+            f"The target node method is for two classes, and this label has {data.classes}.",
+            columns.Remedy("Use nCE in its place", PANELS.key, others),
         )
-    return panels, experiment
+    objectives = tuple(objective for objective, _, _ in lineup.entries(panels))
+    return panels, trial.take_experiment(link, objectives, data), selection
 
 
 def scene(link: Link) -> Scene:
-    panels, experiment = take(link)
+    panels, experiment, selection = take(link)
+    if selection and not selection.ready:
+        return columns.waiting("Train a network", selection, MadeUp.shape, trial.SHAPES)
     entries, data = lineup.entries(panels), experiment.data
     epoch_slider = epoch_field(experiment.recipe.epochs)
     epoch = int(link.take(epoch_slider))
-    sample_class = int(link.take(tuning.SAMPLE_CLASS)) if data.classes == 2 else 1
-    others = {str(k): name for k, name in enumerate(class_names(data)[1:], 2)}
+    names = class_names(data)
+    class_field = replace(tuning.SAMPLE_CLASS, options={"1": names[0], "2": names[1]})
+    sample_class = int(link.take(class_field)) if data.classes == 2 else 1
+    others = {str(k): name for k, name in enumerate(names[1:], 2)}
     other_field = Choice("_other", "The other class whose recall is shown", "2", others)
     other = int(link.take(other_field))
     tally = repeats.Tally.take(link, experiment)
-    table = (data.table, data.label) if isinstance(data, FromTable) else (None, 0)
 
     regions: dict[str, Part[Any]] = {
         "page": part(layout),
         "gallery": part(gallery, tuple(panel.key for panel in panels)),
         "player": part(controls.player, epoch_slider),
-        "data": part(trial.data_controls, *table),
-        "class": part(controls.choice, tuning.SAMPLE_CLASS) if data.classes == 2 else EMPTY,
+        "data": EMPTY if selection else part(trial.data_controls),
+        "class": part(controls.choice, class_field) if data.classes == 2 else EMPTY,
         "other": part(controls.select, other_field, named=False)
         if data.classes > 2
-        else part(html.H2, "class 2"),
+        else part(html.H2, names[1]),
+        "rarest": part(html.H2, names[0]),
     }
     texts: dict[str, Part[str]] = {
         "summary": part(summary, experiment),
@@ -141,18 +148,19 @@ def scene(link: Link) -> Scene:
         "reading": part(reading, data, sample_class),
         "legend": part(legend, entries),
         "classes": part(class_key, data),
-        "preview": part(upload.preview, data.table) if isinstance(data, FromTable) else EMPTY,
-        "recalls": part(recalls, experiment, entries, epoch, tuple(class_names(data))),
+        "recalls": part(recalls, experiment, entries, epoch, names),
         "repeats": part(repeats.report, tally, entries),
-        "table": part(account, data) if isinstance(data, FromTable) else EMPTY,
+        "table": part(columns.preview, selection, account(data)) if selection else EMPTY,
     }
     plots = {}
     on = f"{trial.SHAPES[data.shape]}, " if isinstance(data, MadeUp) else ""
     of = f", {on}".removesuffix(", ")
     for name, (title, _) in CHARTS.items():
-        curves = (experiment, entries, name, other if name == "other" else 1)
+        of_class = other if name == "other" else 1
+        curves = (experiment, entries, name, of_class)
+        whose = f" {names[of_class - 1]}" if name in ("recall", "other") else ""
         plots[name] = Plot(
-            f"{title}{f' class {other}' if name == 'other' else ''}{of}",
+            f"{title}{whose}{of}",
             part(epoch_chart, experiment.recipe.epochs),
             part(score_curves, *curves),
             part(cursor, epoch, *curves),
@@ -160,7 +168,7 @@ def scene(link: Link) -> Scene:
     for index, (panel, (objective, name, _)) in enumerate(zip(panels, entries, strict=True)):
         i = panel.number
         regions |= panel.regions()
-        texts |= panel.texts()
+        texts |= panel.texts(link)
         texts[f"heading-{i}"] = part(heading, name)
         texts[f"outcome-{i}"] = part(outcome, experiment, index, epoch)
         plots[f"decisions-{i}"] = Plot(
@@ -170,7 +178,7 @@ def scene(link: Link) -> Scene:
         )
         plots[f"outputs-{i}"] = Plot(
             f"{name}: {on}outputs at epoch {epoch}",
-            part(outputs_frame, data.classes, sample_class),
+            part(outputs_frame, data, sample_class),
             part(contours, objective.averaged, sample_class, bar=False),
             part(outputs, experiment, index, epoch, sample_class),
         )
@@ -218,22 +226,15 @@ def reading(data: MadeUp | FromTable, sample_class: int) -> str:
             f"First, {where}. Second, each sample's own output against its best rival's, over the "
             "two-class contours."
         )
-    return f"First, {where}. Second, the outputs for class {sample_class}."
+    return f"First, {where}. Second, the outputs for {class_names(data)[sample_class - 1]}."
 
 
-def account(data: FromTable) -> Markup:
-    counts = [
-        count(data.size, "row"),
-        count(data.inputs, "feature"),
-        count(data.classes, "class"),
-    ]
-    return upload.account(data.table, ", ".join(counts), data.labelled.notes)
-
-
-def class_names(data: MadeUp | FromTable) -> list[str]:
-    if isinstance(data, MadeUp):
-        return ["class 1", "class 2"]
-    return [f"class {k}, “{name[:20]}”" for k, name in enumerate(data.labelled.class_names, 1)]
+def account(data: MadeUp | FromTable) -> str:
+    """What was made of a table."""
+    counts = {"row": data.size, "feature": data.inputs, "class": data.classes}
+    notes = data.labelled.notes if isinstance(data, FromTable) else ()
+    headline = ", ".join(count(how_many, noun) for noun, how_many in counts.items())
+    return Markup("<strong>{}.</strong> {}").format(headline, " ".join(notes))
 
 
 def class_key(data: MadeUp | FromTable) -> Markup:
@@ -244,13 +245,13 @@ def class_key(data: MadeUp | FromTable) -> Markup:
 
 def balance(link: Link, _: str) -> Texts:
     """The action that weights the classes to count equally."""
-    _panels, experiment = take(link)
+    experiment = take(link)[1]
     return {trial.WEIGHT.key: f"{experiment.balancing_weight:.3g}"}
 
 
 def repeat(link: Link, _: str) -> Texts:
     """The action that runs the next seed."""
-    _panels, experiment = take(link)
+    experiment = take(link)[1]
     return repeats.Tally.take(link, experiment).advanced()
 
 
@@ -258,6 +259,11 @@ PAGE = Page(
     "train",
     "Train",
     scene,
-    {**PANELS.actions, "balance": balance, "repeat": repeat, "features": trial.use_features},
+    {
+        **PANELS.actions,
+        "balance": balance,
+        "repeat": repeat,
+        **columns.actions(columns.TRAIN, trial.WEIGHT.key),
+    },
     trains=True,
 )

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from layouts.cache import stamp
 from layouts.fields import Text
 from layouts.figures.curves import Entry
+from layouts.figures.training import class_names
 from layouts.link import Link, Texts
 from layouts.text import swatch, table
 from objectives.base import Array
@@ -71,6 +72,8 @@ def report(tally: Tally, entries: Sequence[Entry]) -> Markup:
         [swatch(pen) + name, *map(mean_and_spread, columns)]
         for (_, name, pen), columns in zip(entries, scores.transpose(1, 2, 0), strict=True)
     ]
+    rarest = class_names(tally.experiment.data)[0]
+    header = ["Objective", *(column.replace("class 1", rarest) for column in COLUMNS)]
     first = tally.experiment.recipe.seed
     caption = (
         f"Mean ± standard deviation at the last epoch, over seeds {first} to "
@@ -80,7 +83,7 @@ def report(tally: Tally, entries: Sequence[Entry]) -> Markup:
         '<p><progress max="{0}" value="{1}" aria-label="Seeds done"></progress> '
         "{1} of {0} seeds</p>"
     )
-    return progress.format(SEEDS, tally.done) + table(["Objective", *COLUMNS], rows, caption)
+    return progress.format(SEEDS, tally.done) + table(header, rows, caption)
 
 
 def final_scores(experiment: Experiment, repeat: int) -> list[list[float]]:

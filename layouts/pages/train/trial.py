@@ -7,10 +7,10 @@ from typing import Any
 
 from dash import html
 
-from layouts import controls, descent, tuning, upload
+from layouts import columns, controls, descent, tuning, upload
 from layouts.cache import remembered
-from layouts.fields import Choice, Number, Switch, ladder
-from layouts.link import Link, RefusalError, Texts
+from layouts.fields import Number, ladder
+from layouts.link import Link
 from layouts.network import HIDDEN, LAYERS, SEED, take_hidden
 from objectives import Objective
 from objectives.tables import Table, TableError
@@ -43,21 +43,41 @@ EPOCHS = ladder(
     "epochs", "Epochs", Recipe.epochs, (10, 20, 50, 100, 200, 300, 500, 1000), whole=True, low=1
 )
 WEIGHT = ladder(
-    "weight", "Class 2's weight", 1, (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1), low=1e-5, high=10
+    "weight",
+    "Weight of the common class",
+    1,
+    (0.02, 0.05, 0.1, 0.2, 0.3, 0.5, 0.7, 1),
+    low=1e-5,
+    high=10,
 )
 
 # No request may hold a core for much longer than this, so a large run is cut to fit, and says so.
 SECONDS = 2
 
 
-def take_experiment(link: Link, objectives: tuple[Objective, ...]) -> Experiment:
-    """The experiment that the link asks for, with only as many epochs as can be afforded."""
+def take_data(link: Link) -> tuple[MadeUp | FromTable, columns.Selection | None]:
+    """Until a table's columns are settled, made-up data stand in, so that settings are kept."""
     shape = upload.take_data(link, MadeUp.shape, SHAPES)
-    data: MadeUp | FromTable
-    if link.table and shape == upload.KEY:
-        data = _take_columns(link, link.table)
-    else:
-        data = MadeUp(shape, int(link.take(SIZE)), link.take(SHARE), link.take(FLIPPED))
+    if link.table is None or shape != upload.KEY:
+        return MadeUp(shape, int(link.take(SIZE)), link.take(SHARE), link.take(FLIPPED)), None
+    selection = columns.take(link, link.table, columns.TRAIN)
+    try:
+        if selection.table:
+            return _from_table(selection.table, selection.main[0], selection.features), selection
+    except TableError as error:
+        selection = selection.refused(str(error))
+    return MadeUp(), selection
+
+
+@remembered(1)
+def _from_table(table: Table, label: int, features: tuple[int, ...]) -> FromTable:
+    return FromTable(table, label, features)
+
+
+def take_experiment(
+    link: Link, objectives: tuple[Objective, ...], data: MadeUp | FromTable
+) -> Experiment:
+    """The experiment that the link asks for, with only as many epochs as can be afforded."""
     optimiser = link.take(descent.OPTIMISER)
     recipe = Recipe(
         hidden=take_hidden(link),
@@ -83,66 +103,8 @@ def _seconds_per_epoch(experiment: Experiment) -> float:
     return 1e-6 * data.size * (per_step / recipe.batch + per_row)
 
 
-def label_field(table: Table) -> Choice:
-    return upload.column_field("_label", "Label column", table, _default_label(table))
-
-
-def feature_fields(table: Table, label: int) -> dict[int, Switch]:
-    """A switch for each usable column but the label, by its position."""
-    return {
-        i: Switch(f"_use{i}", name, default=True)
-        for i, name in enumerate(table.names)
-        if table.usable[i] and i != label
-    }
-
-
-def _take_columns(link: Link, table: Table) -> FromTable:
-    try:
-        label = int(link.take(label_field(table)))
-        unused = [i for i, field in feature_fields(table, label).items() if not link.take(field)]
-        return _chosen(table, label, tuple(unused))
-    except TableError as error:
-        raise RefusalError(str(error)) from error
-
-
-@remembered(1)
-def _chosen(table: Table, label: int, unused: tuple[int, ...]) -> FromTable:
-    return FromTable(
-        table, label, tuple(i for i in range(len(table.names)) if i not in (label, *unused))
-    )
-
-
-@remembered(1)
-def _default_label(table: Table) -> int:
-    """The last column, or failing that the last that holds classes."""
-    errors = {}
-    for label in table.likely_targets:
-        try:
-            return _chosen(table, label, ()).label
-        except TableError as error:
-            errors[label] = error
-    last = errors[max(errors)]
-    raise TableError(f"No column of this table can be its label. As for the last: {last}")
-
-
-def use_features(link: Link, which: str) -> Texts:
-    """The action that switches on every feature, or only the first two."""
-    keys = [key for key in link.fields if key.startswith("_use")]
-    return {key: "on" if which == "all" or i < 2 else "off" for i, key in enumerate(keys)}
-
-
-def data_controls(table: Table | None, label: int) -> list[Any]:
-    """The sliders of made-up data, or the choice of a table's columns."""
-    if table is None:
-        return list(map(controls.slider, (SHARE, FLIPPED, SIZE)))
-    features = map(controls.switch, feature_fields(table, label).values())
-    shortcuts = controls.row(
-        controls.button("All", "features", "all"), controls.button("First two", "features", "two")
-    )
-    return [
-        controls.select(label_field(table)),
-        controls.fold("Features", shortcuts, html.Div(list(features), className="stack short")),
-    ]
+def data_controls() -> list[Any]:
+    return list(map(controls.slider, (SHARE, FLIPPED, SIZE)))
 
 
 def network_controls() -> list[Any]:

@@ -15,7 +15,7 @@ from layouts.figures.layer import Layer
 from layouts.figures.levels import round_ticks
 from layouts.figures.training import Canvas, Trial
 from layouts.text import percent, table
-from objectives.training.experiment import Experiment
+from objectives.training.experiment import Experiment, FromTable, MadeUp
 from objectives.training.metrics import Scores
 
 
@@ -47,13 +47,14 @@ def decisions(experiment: Experiment, index: int, epoch: int) -> Layer:
     return canvas(experiment).decisions(run(experiment).classifiers[index], epoch)
 
 
-def outputs_frame(classes: int, sample_class: int) -> Frame:
+def outputs_frame(data: MadeUp | FromTable, sample_class: int) -> Frame:
     frame = output_plane(sample_class, crowded=True)
-    if classes == 2:
+    x, y = "own output", "best rival"
+    if isinstance(data, MadeUp):
         return frame
-    return replace(
-        frame, x=replace(frame.x, title="own output"), y=replace(frame.y, title="best rival")
-    )
+    if data.classes == 2:
+        x, y = (f"output for {name}" for name in training.class_names(data))
+    return replace(frame, x=replace(frame.x, title=x), y=replace(frame.y, title=y))
 
 
 def outputs(experiment: Experiment, index: int, epoch: int, sample_class: int) -> Layer:

@@ -1,0 +1,57 @@
+"""A typed formula on the pages: its reading, its sliders, and a refusal."""
+
+import pytest
+
+from layouts.moment import Edit, opened
+
+USUAL = "-(y*log(a)+(1-y)*log(1-a))"
+
+
+def edited(moment, key, value):
+    return moment.edited(Edit(number=1, key=key, value=value))
+
+
+def test_the_reading_is_shown_in_words_and_can_be_changed():
+    moment = opened("", f"formula={USUAL}")
+    assert "a is the predicted probability" in moment.scene.texts["reading"]()
+    paper = edited(moment, "reading", "paper")
+    assert "does not reward right answers" in paper.scene.texts["reading"]()
+    assert paper.link.query.endswith("&reading=paper")
+    assert "reading" not in edited(paper, "formula", "(t-y)^2").link.query
+
+
+@pytest.mark.parametrize(("path", "query"), [("", ""), ("compare", "panels=formula&1.")])
+def test_a_stored_link_that_sets_a_letter_keeps_it_a_slider(path, query):
+    prefix = query[-2:]
+    moment = opened(path, f"{query}formula={USUAL}&{prefix}a=0.5")
+    assert moment.link.notices == []
+    for later in (moment, edited(moment, f"{prefix}a", "1"), opened(path, moment.link.query)):
+        assert f"{prefix}a" in later.link.fields
+
+
+def test_a_slider_of_an_earlier_formula_does_not_decide_the_reading():
+    assert "a" not in edited(opened("", "objective=formula&a=2"), "formula", USUAL).link.fields
+
+
+@pytest.mark.parametrize("name", ["eps", "epsilon"])
+def test_an_epsilon_typed_inside_a_logarithm_starts_tiny(name):
+    typed = edited(opened("", "objective=formula"), "formula", f"-log(p + {name})")
+    assert opened("", typed.link.query).link.texts[name] == "1e-12"
+
+
+def test_a_stored_link_keeps_the_epsilon_that_it_left_out():
+    moment = opened("", "formula=-log(p + epsilon)")
+    assert moment.link.texts["epsilon"] == "1"
+    assert "ε = 1:" in moment.scene.plots["contour"].title
+
+
+@pytest.mark.parametrize(
+    ("path", "query", "prefix", "slot"),
+    [("", "objective=formula", "", "refusal"), ("compare", "panels=ce,formula", "2.", "refusal-2")],
+)
+def test_a_refused_formula_stays_marked_until_it_is_corrected(path, query, prefix, slot):
+    refused = edited(edited(opened(path, query), f"{prefix}formula", "(t-y"), f"{prefix}a", "3")
+    assert refused.link.texts[f"{prefix}_draft"] == "(t-y"
+    assert "Refused" in refused.scene.texts[slot]()
+    assert "draft" not in refused.link.query
+    assert not edited(refused, f"{prefix}formula", "(t-y)^2").scene.texts[slot]()
