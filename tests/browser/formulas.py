@@ -56,9 +56,16 @@ def assert_contours(atlas, plot, key, **settings):
     np.testing.assert_allclose(z, VALUE[key](*np.meshgrid(x, y), **settings), 1e-5, 1e-6)
 
 
+def field(atlas):
+    """The gradient field's true values, which its contours may show on a logarithmic scale."""
+    x, y, z = atlas.trace("field", type="contour")
+    true = atlas.graph("field").evaluate("g => g._fullData[0].customdata?.map((row) => [...row])")
+    return x, y, z if true is None else np.array(true)
+
+
 def assert_shows(atlas, key, **settings):
     """Both of Explore's plots hold this objective, point for point."""
     assert_contours(atlas, "contour", key, **settings)
-    x, y, z = atlas.trace("field", type="heatmap")
+    x, y, z = field(atlas)
     strength = np.hypot(*gradient(key, *np.meshgrid(x, y), **settings))
     np.testing.assert_allclose(z, strength, 1e-5, 1e-12)

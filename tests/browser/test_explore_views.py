@@ -11,7 +11,7 @@ from layouts.figures.surfaces import contours, gradient_field
 from objectives import CATALOG
 from objectives.squared import MeanSquaredError
 from tests.browser.driver import changed_share, numbers
-from tests.browser.formulas import VALUE, assert_shows, gradient, probe
+from tests.browser.formulas import VALUE, assert_shows, field, gradient, probe
 
 
 def test_each_objective_shows_its_formula_and_numbers_and_fits_a_laptop(atlas):
@@ -81,12 +81,12 @@ def test_shading_covers_the_hits_outside_the_best_miss_circle(atlas):
 def test_the_error_signal_shows_incorrect_saturation(atlas):
     atlas.open()
     atlas.press("Through the sigmoid")
-    x, y, z = atlas.trace("field", type="heatmap")
+    x, y, z = field(atlas)
     y1, y2 = np.meshgrid(x, y)
     assert z == pytest.approx(np.hypot((1 - y1) * (1 - y1**2), (1 + y2) * (1 - y2**2)), rel=1e-5)
     assert z[-1, 0] < z.max() / 3
     atlas.press("CE")
-    z = atlas.trace("field", type="heatmap")[2]
+    z = field(atlas)[2]
     assert z == pytest.approx(np.hypot(1 - y1, 1 + y2), rel=1e-5)
 
 

@@ -53,8 +53,9 @@ def test_a_table_trains_stays_text_and_survives_a_bad_one(atlas):
     atlas.open("train?panels=ce&epochs=30")
     upload(atlas, "\r\n".join(["Messung", "<b>Größe</b>;Zahl;Art", *rows, ";;"]), "utf-16")
     account = atlas.slot("table")
+    atlas.press("Train to predict “Art”")
     expect(account).to_contain_text("60 rows, 2 features, 2 classes")
-    expect(atlas.slot("classes")).to_contain_text("class 1, “größer”")
+    expect(atlas.slot("classes")).to_contain_text("größer")
     expect(atlas.graph("decisions-1").locator(".xtitle")).to_have_text("<b>Größe</b>")
     assert numbers(atlas.slot("outcome-1").inner_text())[0] == 100
     assert atlas.link == {"panels": "ce", "data": "table", "epochs": "30"}
@@ -77,7 +78,7 @@ def test_the_chosen_label_outlasts_a_reload_but_not_the_next_table(atlas):
 
     atlas.open("train?panels=ce&epochs=10")
     upload(atlas, table(60))
-    atlas.page.get_by_label("Label column").select_option(label="two")
+    atlas.page.get_by_label("The role of two").select_option(label="label")
     expect(atlas.slot("table")).to_contain_text("2 classes")
     atlas.follow("Explore")
     atlas.page.go_back()
@@ -85,6 +86,7 @@ def test_the_chosen_label_outlasts_a_reload_but_not_the_next_table(atlas):
     atlas.rest()
     expect(atlas.slot("table")).to_contain_text("60 rows, 2 features, 2 classes")
     upload(atlas, table(30))
+    atlas.press("Train to predict “three”")
     atlas.page.reload()
     expect(atlas.slot("table")).to_contain_text("30 rows, 2 features, 3 classes")
 

@@ -8,8 +8,8 @@ import plotly.graph_objects as go
 import pytest
 
 from app import server
+from layouts.link import Upload
 from layouts.moment import opened
-from objectives.tables import read_table
 
 TABLE = b"=cmd(),b,c,kind\n" + b"".join(
     b"%d,%d,%d,%d\n" % (i * 7 % 23, i % 5, i % 3, i % 2) for i in range(40)
@@ -26,7 +26,7 @@ VIEWS = [
 
 
 def exported(page, query, plot, kind, table=None, **private):
-    values = opened(page, query, table and read_table(table)).link.texts | private
+    values = opened(page, query, table and Upload.of(table)).link.texts | private
     request = {
         "page": page,
         "values": values,
