@@ -8,7 +8,7 @@ from objectives.formula.tree import Call, Node
 _COMPARISON, _SUM, _NEGATIVE, _PRODUCT, _POWER, _ATOM = range(-1, 5)
 _LOGARITHMS = {"log2": r"\log_2", "log10": r"\log_{10}"}
 _RELATIONS = {"<": r"\lt", "<=": r"\le", ">": r"\gt", ">=": r"\ge", "==": "=", "!=": r"\ne"}
-_LETTERS = {"y_hat": r"\hat{y}", "p_hat": r"\hat{p}", "p_t": "p_{t}"} | {
+_LETTERS = {"y_hat": r"\hat{y}", "p_hat": r"\hat{p}", "p_t": "p_{t}", "inf": r"\infty "} | {
     name: rf"\{name} " for name in GREEK
 }
 

@@ -4,24 +4,29 @@ import math
 
 from objectives.formula.tree import Call, Node
 
-CONSTANTS = {"e": math.e, "pi": math.pi}
+CONSTANTS = {"e": math.e, "pi": math.pi, "inf": math.inf, "undefined": math.nan}
 GREEK = {
     "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "lambda": "λ",
     "mu": "μ", "sigma": "σ", "tau": "τ", "theta": "θ", "pi": "π",
 }  # fmt: skip
 
-LABELS = ("y_true", "target", "targets", "label", "labels")
-PROBABILITIES = ("p_hat", "p(x)", "y_prob", "prob", "probs")
-LOGITS = ("logit", "logits", "score", "scores", "f(x)")
+LABELS = ("y_true", "y_actual", "actual", "target", "targets", "label", "labels")
+PROBABILITIES = ("p_hat", "p(x)", "y_prob", "y_proba", "prob", "probs", "proba")
+LOGITS = ("logit", "logits", "score", "scores", "y_score", "f(x)")
 # These stand for a probability in one textbook and for a score in the next.
 PREDICTIONS = (
-    "y_hat", "y_pred", "h(x)", "pred", "preds", "prediction", "predictions", "output", "outputs",
+    "y_hat", "y_pred", "y_predicted", "h(x)", "pred", "preds", "predicted", "prediction",
+    "predictions", "out", "output", "outputs", "input", "inputs",
 )  # fmt: skip
-WORDS = (*LABELS, *PROBABILITIES, *LOGITS, *PREDICTIONS, *GREEK, "p_t", "alpha_t", "eps")
+_SLIDER_WORDS = (*GREEK, "eps", "margin", "smooth", "pos_weight", "w_0", "w_1")
+WORDS = (
+    *LABELS, *PROBABILITIES, *LOGITS, *PREDICTIONS, *_SLIDER_WORDS, *CONSTANTS.keys() - {"e"},
+    "p_t", "alpha_t",
+)  # fmt: skip
 
 
 def can_slide(name: str) -> bool:
-    return name in GREEK or name == "eps" or (len(name) == 1 and name not in "yt")
+    return name in _SLIDER_WORDS or (len(name) == 1 and name not in "yt")
 
 
 def symbol(name: str) -> str:
@@ -37,5 +42,7 @@ def starts_tiny(name: str, node: Node, in_logarithm: bool = False) -> bool:
     bounds = node.arguments[1:2] if node.operation == "clip" else node.arguments
     if node.operation in guards and name in bounds:
         return True
+    if node.operation == "divide" and starts_tiny(name, node.arguments[1], in_logarithm=True):
+        return name == "eps" or in_logarithm
     in_logarithm = in_logarithm or node.operation in ("ln", "log2", "log10")
     return any(starts_tiny(name, child, in_logarithm) for child in node.arguments)

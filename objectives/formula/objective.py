@@ -1,6 +1,7 @@
 """A typed per-output loss, with the same four methods as any other objective."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
@@ -8,13 +9,19 @@ from typing import Any, Self
 import numpy as np
 
 from objectives.base import Array, Objective
+from objectives.formula.evaluator import Evaluator
+from objectives.formula.interpretation import (
+    TINY,
+    Interpretation,
+    interpret,
+    interpretations,
+    rewarded_classes,
+)
 from objectives.formula.latex import latex
 from objectives.formula.letters import symbol
-from objectives.formula.loss import Loss
-from objectives.formula.parser import parse
+from objectives.formula.parser import FormulaError, parse
 from objectives.formula.readings import READINGS, Reading
-from objectives.formula.sense import TINY, Meaning, meaning, meanings, rewards
-from objectives.formula.spelling import mentions_sum
+from objectives.formula.spelling import mentions_sum, with_sigma_as_factor
 from objectives.parameter import REAL, Parameter
 from objectives.search import lowest_point
 
@@ -23,7 +30,10 @@ _POWERS_OF_TEN = tuple(float(f"1e{power}") for power in range(-12, 1))
 
 def slider_letters(text: str) -> set[str]:
     """Every name in a formula that is a slider under some reading."""
-    return {name for each in meanings(text) for name in each.defaults}
+    found = interpretations(text)
+    with suppress(FormulaError):
+        found += interpretations(with_sigma_as_factor(text))
+    return {name for each in found for name in each.defaults}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -63,12 +73,14 @@ class Formula(Objective):
     @property
     def read_as(self) -> Reading:
         """The reading in use."""
-        return self._meaning.reading
+        return self._interpretation.reading
 
     @property
     def reading_in_words(self) -> str:
         """The role of each letter in the formula."""
-        roles = [f"{symbol(name)} is {role.value}" for name, role in self._meaning.roles.items()]
+        roles = [
+            f"{symbol(name)} is {role.value}" for name, role in self._interpretation.roles.items()
+        ]
         roles += [f"{symbol(name)} is a slider" for name in self.settings]
         words = f"Here {'; '.join(roles)}." if roles else "This formula is a constant."
         if mentions_sum(self.formula):
@@ -78,12 +90,14 @@ class Formula(Objective):
     @property
     def warning(self) -> str:
         """A sentence if the formula, as it is read, makes no sense as a loss."""
-        if self._meaning.rewards or rewards(self._loss):
-            return ""
-        return (
-            "This formula does not reward right answers: it is not lower towards the target "
-            "for both classes, or is undefined in places."
+        faults = (
+            "it is not lower towards the target for both classes, or is undefined in places",
+            "it is flat for one of the two classes, so only the other one learns",
         )
+        if (rewarded := rewarded_classes(self._evaluator)) == 2:
+            return ""
+        subject = "With the sliders as they are, this" if self.settings else "This"
+        return f"{subject} formula does not reward right answers: {faults[rewarded]}."
 
     @property
     def parameters(self) -> dict[str, Parameter]:
@@ -96,7 +110,7 @@ class Formula(Objective):
                 stops=_POWERS_OF_TEN if default == TINY else (),
                 **slider,
             )
-            for name, default in self._meaning.defaults.items()
+            for name, default in self._interpretation.defaults.items()
         }
 
     @property
@@ -107,11 +121,16 @@ class Formula(Objective):
         """A copy with some changes. A letter that is given with the formula stays a slider."""
         texts = {key: settings.pop(key) for key in ("formula", "reading") if key in settings}
         retyped = replace(self, **texts) if texts else self
+        if "formula" in texts and "sigma" in settings.keys() - retyped.settings.keys():
+            texts["formula"] = with_sigma_as_factor(retyped.formula)
+            retyped = replace(self, **texts)
         if "formula" in texts:
             # A slider that was never moved starts at the default that suits the new formula.
-            moved = [(n, v) for n, v in self.letters if v != self._meaning.defaults[n]]
+            moved = [(n, v) for n, v in self.letters if v != self._interpretation.defaults[n]]
             if retyped.reading == "auto" and settings.keys() - retyped.settings.keys():
-                fitting = (m for m in meanings(retyped.formula) if {*settings} <= {*m.defaults})
+                fitting = (
+                    m for m in interpretations(retyped.formula) if {*settings} <= {*m.defaults}
+                )
                 texts["reading"] = next((m.reading.key for m in fitting), "auto")
             retyped = replace(self, letters=tuple(moved), **texts)
         return Objective.tuned(retyped, **settings)
@@ -129,21 +148,21 @@ class Formula(Objective):
         return np.sum(np.maximum(above_best, 0), axis=-1)
 
     def _gradient(self, y: Array, t: Array) -> Array:
-        return self._loss.at(y, t).by_output + np.zeros_like(y + t)
+        return self._evaluator.at(y, t).by_output + np.zeros_like(y + t)
 
     def _error_signal(self, y: Array, t: Array) -> Array:
-        return 0 * t - self._loss.at(y, t).by_logit
+        return 0 * t - self._evaluator.at(y, t).by_logit
 
     def _each(self, y: Array, t: Array) -> Array:
-        return self._loss.at(y, t, differentiate=False).value + np.zeros_like(y + t)
+        return self._evaluator.at(y, t, differentiate=False).value + np.zeros_like(y + t)
 
     @property
-    def _meaning(self) -> Meaning:
-        return meaning(self.formula, self.reading)
+    def _interpretation(self) -> Interpretation:
+        return interpret(self.formula, self.reading)
 
     @cached_property
-    def _loss(self) -> Loss:
-        return Loss(self._meaning.tree, self._meaning.roles, self.settings)
+    def _evaluator(self) -> Evaluator:
+        return Evaluator(self._interpretation.tree, self._interpretation.roles, self.settings)
 
     @cached_property
     def _best(self) -> Array:

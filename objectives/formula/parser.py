@@ -10,9 +10,15 @@ from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive
 
 from objectives.formula.functions import applied, arity
-from objectives.formula.letters import GREEK as GREEK
-from objectives.formula.letters import can_slide, symbol
-from objectives.formula.readings import MOST_SLIDERS, READINGS, Reading, Roles, misfits
+from objectives.formula.letters import GREEK, can_slide, symbol
+from objectives.formula.readings import (
+    MOST_SLIDERS,
+    READINGS,
+    TRIED_IN_ORDER,
+    Reading,
+    Roles,
+    unusable_names,
+)
 from objectives.formula.spelling import mentions_sum
 from objectives.formula.tokens import tokens
 from objectives.formula.tree import Call, Node, names
@@ -29,7 +35,7 @@ _GRAMMAR = """
         | product raised{group} -> multiply
 ?signed: run{group} | run{number} | "-" signed -> negate | "+" signed
 ?run{base}: raised{base} | run{base} _JOIN raised{simple} -> multiply
-?raised{base}: base | base _POWER signed -> power | base RAISED -> superscript
+?raised{base}: base | base _POWER signed -> power
 ?group: simple | "(" choice ")" | applied | group METHOD "(" _arguments? ")" -> method
         | _FRAC "(" sum ")" "(" sum ")" -> divide
 ?applied: FUNCTION "(" _arguments ")" -> call | FUNCTION run{simple} -> call
@@ -39,7 +45,7 @@ _arguments: argument ("," argument)*
 ?argument: choice | BOUND sum -> bound
 ?simple: NAME -> name | _OPENING_BAR sum _CLOSING_BAR -> abs
 number: NUMBER
-%declare NAME NUMBER FUNCTION METHOD BOUND RAISED RELATION
+%declare NAME NUMBER FUNCTION METHOD BOUND RELATION
 %declare _IF _ELSE _FRAC _JOIN _POWER _OPENING_BAR _CLOSING_BAR
 """
 _PARSER = Lark(_GRAMMAR, parser="lalr", lexer="basic")
@@ -64,14 +70,14 @@ def parse(text: str) -> Node:
 def choices(text: str, key: str = "auto") -> list[tuple[Reading, Roles]]:
     """Each way in which one reading, or any, gives every name a role or a slider."""
     tree, places = _parsed(text)
-    used = list(dict.fromkeys(names(tree)))
-    readings = READINGS.values() if key == "auto" else [READINGS[key]]
-    ways = [(reading, roles) for reading in readings for roles in reading.choices(used)]
-    if fitting := [way for way in ways if not misfits(used, way[1])]:
+    readings = [reading for reading in TRIED_IN_ORDER if key in ("auto", reading.key)]
+    ways = [(READINGS[each.key], roles) for each in readings for roles in each.choices(tree)]
+    if fitting := [way for way in ways if not unusable_names(tree, way[1])]:
         return fitting
     if not ways:
         raise FormulaError(text, 0, "has no letter that is the prediction in this reading,")
-    name = max((misfits(used, roles)[0] for _, roles in ways), key=used.index)
+    # The way that got furthest through the formula is most likely the one that was meant.
+    name = max((unusable_names(tree, roles)[0] for _, roles in ways), key=[*names(tree)].index)
     complaint = (
         f"goes past the limit of {MOST_SLIDERS} slider letters"
         if can_slide(name)
@@ -139,10 +145,6 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
             other = Call("subtract", (1.0, "alpha"))
             return Call("where", (Call(">", ("t", 0.0)), "alpha", other))
         return name
-
-    def superscript(self, base: Node, token: Token) -> Node:
-        exponent = float(token.translate(str.maketrans("⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "-0123456789")))
-        return self._call("power", base, exponent)
 
     def divide(self, u: Node, v: Node) -> Node:
         match v:

@@ -2,91 +2,159 @@
 
 import re
 import unicodedata
+from collections.abc import Callable
 
-from objectives.formula.letters import GREEK
+Replacement = str | Callable[[re.Match[str]], str]
 
 _LOOKALIKES = str.maketrans(
-    dict(zip("−–—‐‑×·⋅∙∗÷∕∣\t\n\r⟨⟩Σ\u2063", "-----*****//|   ??∑,", strict=True))
-    | {"≤": "<=", "≥": ">=", "⩽": "<=", "⩾": ">=", "≠": "!=", "‖": "|", "∥": "|"}
+    dict(zip("−–—‐‑×·⋅∙∗@÷∕⁄∣‖∥\t\n\rΣ′’", "-----******///|||   ∑''", strict=True))
+    | {"≤": "<=", "≥": ">=", "⩽": "<=", "⩾": ">=", "≠": "!=", "∞": " inf ", "⊤": "T", "𝔼": "∑"}
+    # Word and MathML put these invisible signs after a function and between its arguments.
+    | {"\u2061": " ", "\u2063": ","}
 )
-_LIBRARIES = r"\b((np|numpy|jnp|math|torch|tf|keras|nn|functional|F|K)\.)+(reduce_)?(?=[a-z])"
+_LIBRARIES = "np|numpy|jnp|jax|math|scipy|special|linalg|torch|tf|keras|ops|nn|functional|F|K|self"
 _COMMANDS = {
     "cdot|times|ast": "*", "div": "/", "leq?": "<=", "geq?": ">=", "neq?": "!=", "lt": "<",
-    "gt": ">", "[lr]?vert|mid": "|", "sum": "∑", "ell": "l", "[dt]frac": " frac",
-    "varepsilon": " epsilon", "widehat": " hat",
+    "gt": ">", "[lr]?vert|mid": "|", "sum": "∑", "ell": "l", "[dt]frac": " frac", "top": "t",
+    "varepsilon": " epsilon", "widehat|tilde": " hat", "infty": " inf",
 }  # fmt: skip
-_BRACKETS = r"\((?:[^()=]|\([^()]*\))*\)"
+_IN_BRACES = r"(?:[^{}]|\{[^{}]*\})*"
+_ARGUMENTS = r"\((?:[^()=]|\([^()]*\))*\)"
+_WEIGHTS = r"(?<![a-xz])(w|theta|θ|beta|β) *"
 
-# Patterns and their replacements, which are applied in this order.
-_REWRITES = [
+
+def _raised(match: re.Match[str]) -> str:
+    return f"^({unicodedata.normalize('NFKD', match[0]).translate(_LOOKALIKES)})"
+
+
+def _conditional(cases: re.Match[str]) -> str:
+    """The rows of LaTeX's cases as "a if condition else b"."""
+    text = ""
+    for row in filter(str.strip, cases[1].split("\\\\")):
+        value, _, condition = (part.strip(" ,.;") for part in row.partition("&"))
+        if re.search("otherwise|else", condition):
+            return f"({text}{value})"
+        condition = re.sub(r"\b(if|for|when)\b", "", condition)
+        text += f"{value} if {re.sub('(?<![<>!=])=(?!=)', '==', condition)} else "
+    return f"({text}undefined)"
+
+
+# Patterns and their replacements, which are applied in order. The first few depend on capitals.
+_BEFORE_LOWER_CASE: list[tuple[str, Replacement]] = [
+    ("[²³¹ʰ-ʸˡ-ˣᴬ-ᵡᶜᶠᶻ⁰-ⁿ]+", _raised),
+    (rf"\b(({_LIBRARIES})\.)+(reduce_)?(?=[a-z])", ""),
+    (r"\.T\b", ""),
+    (r"\\mathbb *\{E\}|\bE(?=\[)", "∑"),
+    (r"\\mathbb *\{I\}|\bI(?=[(\[{].*[<>=])", "1"),
+]
+_REWRITES: list[tuple[str, Replacement]] = [
     # LaTeX's layout says nothing about the mathematics.
-    (r"\$|\\[,;:! ]|~|^ *\\[\[(]|\\[\])] *$", " "),
+    (r"\$|(?<!\\)\\[,;:! ]|~|^ *\\[\[(]|\\[\])] *$|\\(begin|end)\{(equation|align)\*?\}", " "),
+    (rf"\{{({_IN_BRACES})\\over(?![a-z])({_IN_BRACES})\}}", r"((\1)/(\2))"),
+    (r"^ *\{\\(?:display|text)style(.*)\} *$", r"\1"),
+    (r"\{\\bigg?[lr]? *(\\?.)\}", r"\1"),
     (r"\\(left|right|bigg?[lr]?|q?quad|displaystyle|limits)(?![a-z])", ""),
-    (r"\\(?:text\w*|math\w+|operatorname|boldsymbol) *(?:\{([^{}]*)\}| (\w))", r" \1\2"),
+    (r"\\(?:text\w*|math\w+|operatorname|boldsymbol|vec) *(?:\{([^{}]*)\}| (\w))", r" \1\2"),
     *((rf"\\({command})(?![a-z])", plain) for command, plain in _COMMANDS.items()),
-    (r"\\(?=[{}|_])", ""),
+    (r"\\begin\{cases\}(.*?)\\end\{cases\}", _conditional),
+    (r"\\(?=[{}|_])|&", ""),
     (r"\\(?=[a-z])", " "),
+    (r"\^\{\[\w\]\}|(?<=\w)\[i\]", ""),
     (r"[{\[]", "("),
     (r"[}\]]", ")"),
     (r"frac *(\d) *(\d)", r"frac(\1)(\2)"),
     (r"frac *(\d)", r"frac(\1)"),
-    (r"_ *\( *(\w+) *\)", r"_\1 "),
+    (r"_ *\( *(\w+|\+) *\)", r"_\1 "),
     (r"_ +", "_"),
-    # A left-hand side, the range of a sum and the index of a sample say nothing either.
-    (rf"^ *(?![ytp] *=)[^\W\d][\w ]*({_BRACKETS} *){{0,2}}:?=(?!=)|^ *return ", ""),
-    (r"∑ *(_(\([^()]*\)|\w(_?=_?\d)?) *|\^ *(\([^()]*\)|\w) *|[ⁿᴺᵐᴹ])*", " ∑ "),
-    (r"_[ijknc](?![a-z])|(?<=[a-z)\u0302]) *\^\(\(i\)\)|(?<=[xyt\u0302])\^?\(i\)|⁽ⁱ⁾", ""),
-    (r", *(dim|axis) *= *-?\d|(?<=\()(dim|axis) *= *-?\d", ""),
-    (r"(?<![a-z])hat *(?:\( *([yp]) *\)|([yp]))|([yp])(?:\u0302|_?hat)", r"\1\2\3_hat"),
-    (r"([fhp])(_(theta|θ|w))? *\( *x *([;,] *(theta|θ|w) *)?\)", r"\1(x)"),
+    # Nor do a left-hand side, a comment, or the full stop of the sentence round the formula.
+    (rf"^ *(?![ytp] *=)[^\W\d][\w -]*({_ARGUMENTS} *){{0,2}}:?=(?!=)", ""),
+    (r"^ *(def [^:]*: *)?return |^ *lambda [\w, ]*:|#.*|[,.;] *$", ""),
+    # Each output is taken alone, so it has no index, and there is one of it.
+    (r"∑ *(_(\([^()]*\)|\w(_?=_?\d)?) *|\^ *(\([^()]*\)|\w) *)*", " ∑ "),
+    (r"_[ijknc](?![a-z])|(?<=[a-z)\u0302]) *\^\(\([iln]\)\)", ""),
+    (r"(?:(?<=\b[xy])|(?<=\u0302))\^?\(i\)", ""),
+    (r"(, *|(?<=\())((dim|axis) *= *-?\d|keepdims? *= *\w+)", ""),
+    (r"(?<=/\d)[nm](?= *∑)", ""),
+    # Cross-entropy is often printed without brackets, though its sum covers both terms.
+    (r"∑ *([^ (∑][^∑]*\+ *\(1 *- *\w+ *\)[^∑]*)$", r"∑(\1)"),
+    (r"\blen\(\w+\)|\b\w+\.(shape\(0\)|size\(0\)|numel\(\)|size\b)", "1"),
+    # These are other ways to write one name.
+    (r"(?<![a-z])hat *(?:\( *([yp]) *\)|([yp]))|([yp])(?:[\u0302\u0303']|_?hat)", r"\1\2\3_hat"),
+    (r"\by(true|pred)\b", r"y_\1"),
+    (rf"{_WEIGHTS}(\^ *(t|\( *t *\))) *\*? *(x|\( *x *\))( *[-+] *b\b)?", " f(x)"),
+    (rf"{_WEIGHTS}\*? *x *[-+] *b\b", " f(x)"),
+    (r"⟨ *w *, *x *⟩|dot\((w, *x|x, *w)\)", " f(x)"),
+    (r"\bhat *(f|\( *f *\)) *\(x\)", "y_hat"),
+    (r"\by\(x(, *w)?\)", "y"),
+    (r"\bg(?=\(z\))", "sigmoid"),
+    (r"\bp\( *y *\| *x *\)", "p_t"),
+    (r"([fhp])(_?(theta|θ|w))? *\( *(x|\( *x *\)) *([;,] *(theta|θ|w) *)?\)", r"\1(x)"),
+    (r"\bp\( *(y|y *= *1 *\| *x) *\)", "p(x)"),
+    (r"(?:(?<![a-z])|(?<=log)|(?<=ln))pt(?![a-z])", "p_t"),
+    (r"α_t", "alpha_t"),
+    (r"\b(epsilon)\(\)", r"\1"),
     (r"log_(2|1_?0|e)", r"log\1 "),
     (r"log1_0", "log10"),
     (r"loge ", "ln "),
-    (r"(?<![a-z])pt(?![a-z])", "p_t"),
-    (r"α_t", "alpha_t"),
+    (r", *none *\)", ", inf)"),
+    (r", *none *,", ", -inf,"),
+    # An indicator is written 1[y = 1], or with its condition as an index.
+    (r"\(([yt]) *= *(-?[01])\)", r"(\1==\2)"),
+    (r"(?<=1) *_(?=\()", ""),
+    # [u]₊ is the positive part of u.
+    (r"\|([^|]+)\|(?=_\+)", r"(\1)"),
+    (r"\) *(_\+|\^\(\+\)|\^\+(?! *[\w(.]))", ").relu()"),
     # Double bars are a norm, which for one output is the absolute value.
-    (r"^([^|]*)\|\|([^|]+)\|\|(?:_2)?([^|]*)$", r"\1|\2|\3"),
+    (r"^([^|]*)\|\|([^|]+)\|\|([^|]*)$", r"\1|\2|\3"),
+    (r"\|_[12]", "|"),
 ]
+_SIGMA = "(sigma(?![a-z])|σ)"
 
 
 def plain(text: str) -> tuple[str, list[int]]:
     """The plain spelling, and for each of its characters the place in `text` that it came from."""
     pieces = [_character(c) for c in text]
-    places = [at for at, piece in enumerate(pieces) for _ in piece]
-    text, places = _replaced(_LIBRARIES, "", "".join(pieces), [*places, len(text)])
-    text = "".join(c.lower()[0] for c in text)
-    for pattern, replacement in _REWRITES:
-        text, places = _replaced(pattern, replacement, text, places)
+    places = [at for at, piece in enumerate(pieces) for _ in piece] + [len(text)]
+    text, places = _rewritten("".join(pieces), places, _BEFORE_LOWER_CASE)
+    text, places = _rewritten("".join(c.lower()[0] for c in text), places, _REWRITES)
     # σ is the sigmoid only if it is always applied to something. Otherwise it is a slider.
-    sigma = f"(sigma(?![a-z])|{GREEK['sigma']})"
-    if not re.search(rf"{sigma}(?! *\()", text):
-        text, places = _replaced(sigma, " sigmoid", text, places)
-    return text, places
+    if re.search(rf"{_SIGMA}(?! *\()", text):
+        return text, places
+    return _rewritten(text, places, [(_SIGMA, " sigmoid")])
+
+
+def with_sigma_as_factor(text: str) -> str:
+    """The formula with σ(u) spelled σ*(u), so that σ is a slider and not the sigmoid."""
+    return re.sub(rf"(?i){_SIGMA}(?= *[(\[{{])", "σ*", text)
 
 
 def mentions_sum(text: str) -> bool:
-    return bool(re.search("∑|sum|mean", plain(text)[0]))
+    return bool(re.search("∑|sum|mean|dot", plain(text)[0]))
 
 
 def _character(c: str) -> str:
     """Italic and wide letters become plain, ŷ gets a separate hat, and yᵢ becomes y_i."""
     c = c.translate(_LOOKALIKES)
-    if len(c) > 1 or c == "½":
+    if len(c) > 1 or c == "½" or unicodedata.decomposition(c).startswith("<super>"):
         return c
     if unicodedata.category(c) == "Cf":
-        return (
-            " " if c == "\u2061" else ""
-        )  # The invisible sign of a function parts it from a letter.
-    kind = unicodedata.decomposition(c).partition(" ")[0]
-    if kind == "<super>":
-        return c
-    return "_" * (kind == "<sub>") + unicodedata.normalize("NFKD", c).translate(_LOOKALIKES)
+        return ""
+    lowered = unicodedata.decomposition(c).startswith("<sub>")
+    return "_" * lowered + unicodedata.normalize("NFKD", c).translate(_LOOKALIKES)
 
 
-def _replaced(pattern: str, by: str, text: str, places: list[int]) -> tuple[str, list[int]]:
-    for match in reversed(list(re.finditer(pattern, text))):
-        start, end = match.span()
-        new = match.expand(by)
-        text = text[:start] + new + text[end:]
-        places = places[:start] + [places[start]] * len(new) + places[end:]
+def _rewritten(
+    text: str, places: list[int], rewrites: list[tuple[str, Replacement]]
+) -> tuple[str, list[int]]:
+    for pattern, by in rewrites:
+        for match in reversed(list(re.finditer(pattern, text))):
+            start, end = match.span()
+            new = by(match) if callable(by) else match.expand(by)
+            # Text that is kept within the match keeps its places, so that a fault is marked there.
+            kept = match[0].find(new)
+            came_from = (
+                places[start + kept :][: len(new)] if kept >= 0 else [places[start]] * len(new)
+            )
+            text = text[:start] + new + text[end:]
+            places = places[:start] + came_from + places[end:]
     return text, places

@@ -17,7 +17,7 @@ def _any_of(words: Iterable[str]) -> str:
 _FUNCTION, _WORD = _any_of(FUNCTIONS), _any_of(WORDS)
 # Letters may touch, as in "ty", "aty", "ylogp" or "yf(x)". Any other word is unknown, so that a
 # function that is missing here is refused, not read as a product of sliders.
-_RUN = rf"(?:[ytpzf]{{0,3}}(?:(?:{_FUNCTION}|{_WORD})[ytpzf]{{0,2}})*(?![a-z_]))"
+_RUN = rf"(?:[ytpzf]{{0,3}}(?:(?:{_FUNCTION}|{_WORD})[ytpzf]{{0,2}}){{0,4}}(?![a-z_]))"
 _KINDS = {
     "SKIP": "[ ∑]",
     "_IF": r"if\b",
@@ -29,7 +29,6 @@ _KINDS = {
     "NAME": rf"[a-z](?={_RUN})|[ty](?=[a-z](?![a-z_(]))|[α-ω]",
     "UNKNOWN": "[a-z][a-z_0-9]*",
     "NUMBER": r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:e[+-]?[0-9]+)?|½",
-    "RAISED": "⁻?[⁰¹²³⁴⁵⁶⁷⁸⁹]+",
     "RELATION": "[<>]=?|[=!]=",
     "_POWER": r"\^|\*\*",
     "SIGN": "(?s:.)",
@@ -38,7 +37,7 @@ _TOKEN = re.compile("|".join(f"(?P<{kind}>{pattern})" for kind, pattern in _KIND
 _SIGNS = {
     "+": "PLUS", "-": "MINUS", "*": "STAR", "/": "SLASH", ",": "COMMA", "(": "LPAR", ")": "RPAR",
 }  # fmt: skip
-_ENDS_A_VALUE = ("NAME", "NUMBER", "RAISED", "RPAR", "_CLOSING_BAR")
+_ENDS_A_VALUE = ("NAME", "NUMBER", "RPAR", "_CLOSING_BAR")
 
 
 def tokens(text: str) -> Iterator[tuple[Token, int]]:

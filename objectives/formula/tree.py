@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from objectives.base import Array
-from objectives.formula.wide import where
+from objectives.formula.extended_range import where
 from objectives.margin import sigmoid
 
 
@@ -52,6 +52,7 @@ OPERATIONS: dict[str, tuple[Function, ...]] = {
     "log10": (np.log10, lambda u: 1 / (u * np.log(10))),
     "sin": (np.sin, np.cos),
     "cos": (np.cos, lambda u: -np.sin(u)),
+    "arctan": (np.arctan, lambda u: 1 / (1 + u**2)),
     "sinh": (np.sinh, np.cosh),
     "cosh": (np.cosh, np.sinh),
     "tanh": (np.tanh, lambda u: np.cosh(u) ** -2),

@@ -65,7 +65,7 @@ def test_a_tree_in_full():
         ("2▶max(y)", "2 arguments"),
         ("▶ln(y, t)", "1 argument"),
         ("y + ▶1e999", "too large"),
-        ("a+b+c+a+▶d", "3 slider letters"),
+        ("a+b+c+a+▶g", "3 slider letters"),
     ],
 )
 def test_a_refusal_points_at_the_place(marked, complaint):
@@ -82,7 +82,7 @@ def test_a_refusal_points_at_the_place(marked, complaint):
         (16, "nested brackets", lambda n: "(" * n + "y" + ")" * n),
         (40, "operations", lambda n: "-" * n + "y"),
         (40, "operations", lambda n: "y" + "^y" * n),
-        (3, "slider letters", lambda n: "+".join("abcd"[:n])),
+        (3, "slider letters", lambda n: "+".join("abcg"[:n])),
     ],
 )
 def test_limits(limit, of, text):
