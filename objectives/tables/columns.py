@@ -57,8 +57,8 @@ class Column:
 
     def choose_decimal_mark(self, marks: set[str], separator: str | None) -> None:
         """Set `values`. A column of 1,234 and 5,678 follows the `marks` that others have shown."""
-        fitting = set(self.readings)
-        if len(fitting) == 2 and not np.array_equal(*self.readings.values(), equal_nan=True):
+        fitting, read = set(self.readings), self.readings
+        if len(fitting) == 2 and not np.array_equal(read["."], read[","], equal_nan=True):
             signs = set("".join(self.spellings))
             # A workbook has no separator, and its true numbers say nothing of those typed as text.
             if "," in signs and signs & {"$", "£"}:
@@ -80,7 +80,7 @@ class Column:
 
     def about(self, spelling: int, problem: str) -> str:
         """A sentence about the first cell that has this spelling."""
-        line, cell = self.lines[np.argmax(self.spelled == spelling)], self.spellings[spelling]
+        line, cell = self.lines[int(np.argmax(self.spelled == spelling))], self.spellings[spelling]
         return f"On line {line}, {quoted(cell)} in column {quoted(self.name)} {problem}."
 
     @cached_property

@@ -5,12 +5,6 @@ MOST_UNPACKED_BYTES = 100_000_000
 MOST_ROWS = 100_000
 MOST_COLUMNS = 128
 MOST_CLASSES = 30
-MOST_CATEGORIES = 50
-
-NOT_A_TABLE = (
-    "The file is damaged, or is not a table in a known format; "
-    "save it as CSV, TSV, ARFF, xlsx or xls, without a password."
-)
 
 
 class TableError(ValueError):

@@ -8,18 +8,11 @@ from numpy.typing import NDArray
 
 from objectives.base import Array, Indices
 from objectives.tables.columns import Column
-from objectives.tables.errors import (
-    MOST_CATEGORIES,
-    MOST_CLASSES,
-    MOST_COLUMNS,
-    MOST_ROWS,
-    TableError,
-    counted,
-    left_out,
-    quoted,
-)
+from objectives.tables.errors import MOST_CLASSES, TableError, counted, left_out, quoted
 from objectives.tables.table import Table
 
+MOST_CATEGORIES, MOST_FEATURES = 50, 500
+MOST_VALUES = 12_800_000  # Rows times features, which fill about 100 MB.
 NO_YES = {("no", "yes"), ("n", "y"), ("false", "true"), ("fail", "pass"), ("negative", "positive")}
 
 
@@ -55,10 +48,12 @@ def labelled(table: Table, label: int, features: Sequence[int]) -> Labelled:
     chosen = [table.column(i) for i in dict.fromkeys(features) if i != label]
     encoded = [_encoded(column, kept) for column in chosen]
     names = tuple(name for _, feature_names, _ in encoded for name in feature_names)
-    if not 0 < len(names) <= most_features(table):
+    if not names:
+        raise TableError("No column is a feature; choose at least one.")
+    if len(names) > (most := min(MOST_FEATURES, MOST_VALUES // table.rows)):
         raise TableError(
-            f"The chosen columns make {len(names):,} features, where this table may have 1 to "
-            f"{most_features(table)}; choose other columns. Text makes one for each of its values."
+            f"The chosen columns make {len(names):,} features, where this table may have {most}; "
+            "leave out some text, which makes one for each of its values."
         )
     x = np.hstack([block for block, _, _ in encoded], dtype=np.float64)
     gaps = np.column_stack([column.codes[kept] < 0 for column in chosen])
@@ -83,11 +78,6 @@ def known_means(x: Array, missing: NDArray[np.bool_]) -> Array:
     return x.sum(axis=0, where=~missing) / np.maximum(len(x) - missing.sum(axis=0), 1)
 
 
-def most_features(table: Table) -> int:
-    """One-hot features may take as much memory as the largest table of numbers does."""
-    return min(500, MOST_ROWS * MOST_COLUMNS // table.rows)
-
-
 def _encoded(column: Column, kept: NDArray[np.bool_]) -> tuple[Array, list[str], str]:
     """A column's features in the kept rows, their names, and a note on how they were made."""
     name, numbers, codes = quoted(column.name), column.numbers(), column.codes[kept]
@@ -98,11 +88,8 @@ def _encoded(column: Column, kept: NDArray[np.bool_]) -> tuple[Array, list[str],
         note = f"{name} counts days since 1970." if column.date_formats else ""
         return numbers[kept, None], [column.name], note
     if len(found) > MOST_CATEGORIES:
-        raise TableError(
-            f"Column {name} has {len(found):,} different texts, where a feature may have "
-            f"{MOST_CATEGORIES}; leave it out."
-        )
-    one_hot, words = codes[:, None] == found, list(map(column.category_name, found))
+        raise TableError(f"Column {name} has over {MOST_CATEGORIES} different texts; leave it out.")
+    one_hot, words = codes[:, None] == found, list(map(column.category_name, found.tolist()))
     if len(found) == 2:
         note = f"In {name}, {quoted(words[0])} is 0 and {quoted(words[1])} is 1."
         return one_hot[:, 1:], [column.name], note
@@ -117,12 +104,9 @@ def _check_classes(target: Column) -> None:
         has = f"only the class {quoted(target.category_name(0))}" if len(counts) else "no values"
         raise TableError(f"Column {name} has {has}; choose a label with at least two classes.")
     if max(len(counts) - len(lone), len(lone)) > MOST_CLASSES or len(lone) > counts.sum() / 2:
-        looks = "names; choose another label"
-        if target.readings or target.problem:
-            looks = "a measurement; choose another label or use Fit"
         raise TableError(
             f"Column {name} has {len(counts):,} different values, where a label has 2 to "
-            f"{MOST_CLASSES} that repeat. It looks like {looks}."
+            f"{MOST_CLASSES} that repeat; choose another label, or use Fit for a measurement."
         )
     if target.problem:
         raise TableError(target.problem)
@@ -145,10 +129,7 @@ def paired(table: Table, x: int, y: int) -> Paired:
     complete = (up.codes >= 0) & ~np.isnan(inputs)
     inputs, codes, dates = inputs[complete], up.codes[complete], bool(across.date_formats)
     if len(np.unique(inputs)) < 2:
-        raise TableError(
-            f"Column {quoted(across.name)} has fewer than two different values in the complete "
-            "rows; choose an x that varies."
-        )
+        raise TableError(f"Column {quoted(across.name)} never varies where y is known; change x.")
     notes = tuple(left_out(table.rows - len(inputs), "row", " with a missing value"))
     found, counts = np.unique(codes, return_counts=True)
     if len(found) == 2:
@@ -158,8 +139,5 @@ def paired(table: Table, x: int, y: int) -> Paired:
             found, words = found[::-1], words[::-1]
         return Paired(inputs, (codes == found[1]).astype(np.float64), dates, words, notes)
     if outputs is None:
-        raise TableError(
-            f"Column {quoted(up.name)} holds text that is not just two classes; "
-            "choose numbers for y, or use Train."
-        )
+        raise TableError(f"Column {quoted(up.name)} holds text, but not two classes; change y.")
     return Paired(inputs, outputs[complete], dates, (), notes)

@@ -4,28 +4,16 @@ import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from hashlib import sha256
-from itertools import pairwise
 from statistics import median_high, mode
 
 from objectives.tables.columns import Column, is_number, is_word
-from objectives.tables.errors import (
-    MOST_BYTES,
-    MOST_COLUMNS,
-    MOST_ROWS,
-    TableError,
-    counted,
-    left_out,
-)
-from objectives.tables.text import Row, read_text
-from objectives.tables.workbook import WORKBOOKS, read_sheet
+from objectives.tables.errors import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, TableError, left_out
+from objectives.tables.formats import WORKBOOKS, Row, read_sheet, read_text
 
 SUMMARY = re.compile(r"((grand )?totals?|sum(me)?|mean|average|gesamt):?", re.IGNORECASE)
 TOO_LARGE = f"The table has more than {MOST_ROWS:,} rows or {MOST_COLUMNS} columns; keep a part."
 TOO_SHORT = "The table has fewer than two rows; choose one with a row for each sample."
-TOO_NARROW = (
-    "The table has only one column; give it at least two, "
-    "separated by commas, semicolons, tabs or spaces."
-)
+TOO_NARROW = "The table has only one column; separate its columns by commas, semicolons or tabs."
 
 
 @dataclass(frozen=True)
@@ -55,10 +43,8 @@ class Table:
 
     def column(self, position: int) -> Column:
         if not 0 <= position < len(self.columns):
-            raise TableError(
-                f"The table has no column at position {position}; "
-                f"choose one from 0 to {len(self.columns) - 1}."
-            )
+            last = len(self.columns) - 1
+            raise TableError(f"The table has no column {position}; choose one from 0 to {last}.")
         return self.columns[position]
 
 
@@ -72,7 +58,8 @@ def read_table(content: bytes, *, sheet: str | None = None, header: bool | None 
         (every, separator), sheets, sheet = read_text(content), (), None
     notes: list[str] = []
     try:
-        rows = _aligned(_without_remarks(_filled_rows(every, notes), notes), separator)
+        rows = _filled_rows(every, notes)
+        rows = _aligned(_without_remarks(rows, separator, notes), separator)
         header = _has_header(rows) if header is None else header
         names = rows[0][1] if header else ("",) * len(rows[0][1])
         columns = _columns(names, _under_header(rows, notes) if header else rows, notes)
@@ -102,23 +89,30 @@ def _filled_rows(every: Iterable[Row], notes: list[str]) -> list[Row]:
     return rows
 
 
-def _without_remarks(rows: list[Row], notes: list[str]) -> list[Row]:
-    """A title or a footer has words, and fills far fewer cells than a row of the table."""
+def _without_remarks(rows: list[Row], separator: str | None, notes: list[str]) -> list[Row]:
+    """The rows from the header down to the last sample."""
     usual = median_high(sum(map(bool, cells)) for _, cells in rows[:1000])
+    width = mode(len(cells) for _, cells in reversed(rows[:1000]))
     if usual < 2:
         raise TableError(TOO_NARROW)
 
     def is_remark(cells: Sequence[str]) -> bool:
         filled = sum(map(bool, cells))
         sparse = filled == 1 or not any(cells[usual // 2 :])
-        return (cells[0].startswith("#") and filled < usual) or (
-            sparse and any(map(is_word, cells))
-        )
+        return (sparse and any(map(is_word, cells))) or (cells[0][:1] == "#" and filled < usual)
 
     start, end = 0, len(rows)
+    numeric = (2 * sum(map(is_word, cells)) < len(cells) for _, cells in rows[:50])
+    data = [len(cells) == width and any(map(is_number, cells)) for _, cells in rows[:50]] + [False]
+    first = next((i for i, mostly in enumerate(numeric) if mostly or all(data[i : i + 2])), 0)
+    if separator == " " and first:
+        # Spaces part a title's words too, so only the line right above the data can be a header.
+        start = first - (len(_with_row_names(rows[first - 1 : first + 2], separator)) == width)
     while start < end and is_remark(rows[start][1]):
         start += 1
-    while start < end and is_remark(last := rows[end - 1][1]) and not any(map(is_number, last)):
+    while start < end and not any(map(is_number, last := rows[end - 1][1])):
+        if not is_remark(last) and not (separator and any(data) and len(last) != width):
+            break
         end -= 1
     word = next(filter(None, rows[end - 1][1]))
     if end - start > 2 and SUMMARY.fullmatch(word) and word not in rows[end - 2][1]:
@@ -132,55 +126,50 @@ def _without_remarks(rows: list[Row], notes: list[str]) -> list[Row]:
     return rows[start:end]
 
 
+def _with_row_names(rows: list[Row], separator: str | None) -> tuple[str, ...]:
+    """The first row. R and pandas name or number the rows, but give that column no header cell."""
+    (_, top), (_, below) = rows[:2]
+    named = below[0] in ("0", "1") or (separator != "," and is_word(below[0]))
+    named = named and len({cells[0] for _, cells in rows[1:]}) == len(rows) - 1
+    return ("", *top) if named and len(top) == len(below) - 1 == len(rows[-1][1]) - 1 else top
+
+
 def _aligned(rows: list[Row], separator: str | None) -> list[Row]:
     """Rows of one width. They may differ in the empty cells at their ends, but in no other way."""
-    (top_line, top), usual = rows[0], mode(len(cells) for _, cells in rows[1:])
-    # R numbers the rows but gives that column no cell in the header.
-    numbered = rows[1][1][0] == "1" and len({cells[0] for _, cells in rows}) == len(rows)
-    if separator and len(top) == usual - 1 and numbered:
-        top = ("", *top)
+    top_line, usual = rows[0][0], mode(len(cells) for _, cells in rows[1:])
+    top = _with_row_names(rows, separator) if separator else rows[0][1]
     width = len(top) if separator else max(len(cells) for _, cells in rows)
     least = min(usual, max(i for i, cell in enumerate(top, 1) if cell)) if separator else 0
     for line, cells in rows[1:]:
         if len(cells) < least or any(cells[width:]):
             raise TableError(
-                f"Line {line} has {counted(len(cells), 'cell')} where line {top_line} has {width}; "
-                "give every row the same columns, and put quotation marks around any value that "
-                "holds the separator."
+                f"Line {line} has {len(cells)} cell{'s' * (len(cells) > 1)} where line {top_line} "
+                f"has {width}; fill in any gap, and put a value that holds the separator in quotes."
             )
     rows = [(top_line, top), *rows[1:]]
     return [(line, cells[:width] + ("",) * (width - len(cells))) for line, cells in rows]
 
 
 def _has_header(rows: list[Row]) -> bool:
-    """Whether the first row is unlike those below it."""
+    """Whether the first row is unlike those below it. The user can overrule this guess."""
     top, below = rows[0][1], [cells for _, cells in rows[1:200] if cells != rows[0][1]]
-    columns = list(zip(top, *below, strict=False))
-    numbers = [cell for cell in top if is_number(cell)]
-    words = sum(map(is_word, _above_numbers(top, below)))
-    recurs = any(is_word(name) and name in cells for name, *cells in columns)
-    if not numbers:
-        return bool(below) and (words > 0 or not recurs)
-    # Names may be numbers too: years, or the 0, 1, 2 of an unnamed data frame.
-    whole = [int(name) for name in numbers if name.isdecimal() and len(name) < 5]
-    counts_up = len(whole) == len(numbers) > 1 and all(b == a + 1 for a, b in pairwise(whole))
-    fractions = any(re.search(r"\d[.,]\d", cell) for cells in below for cell in cells)
-    named = counts_up and (whole[0] > 1000 or not top[0] or (len(whole) > 2 and fractions))
-    return not recurs and (words >= len(numbers) or named)
+    names = [name for name in top if name]
+    if len(names) > 2 and names == [str(i) for i in range(len(names))]:
+        return True  # pandas numbers the columns that have no names.
+    numbers, words = sum(map(is_number, top)), sum(map(is_word, _above_numbers(top, below)))
+    recurs = any(is_word(name) and name in cells for name, *cells in zip(top, *below, strict=False))
+    return words >= numbers and (words > numbers or not recurs) and bool(below)
 
 
 def _above_numbers(top: Sequence[str], below: Sequence[Sequence[str]]) -> list[str]:
     """The cells of a row that stand above columns of numbers."""
     columns = zip(top, *below, strict=False)
-    return [
-        name for name, *cells in columns if sum(map(is_number, cells)) > sum(map(is_word, cells))
-    ]
+    return [t for t, *cells in columns if sum(map(is_number, cells)) > sum(map(is_word, cells))]
 
 
 def _under_header(rows: list[Row], notes: list[str]) -> list[Row]:
     """The samples, without any repeats of the header and without a row of units."""
-    line, names = rows[0]
-    body = [row for row in rows if row[1] != names]
+    body = [row for row in rows if row[1] != rows[0][1]]
     if not body:
         raise TableError(TOO_SHORT)
     tops = _above_numbers(body[0][1], [cells for _, cells in body[1:50]])
@@ -188,8 +177,6 @@ def _under_header(rows: list[Row], notes: list[str]) -> list[Row]:
     units &= len(body) > 2
     notes += left_out(len(rows) - len(body) - 1, "repeated header")
     notes += left_out(units, "row", " of units under the header")
-    if any(map(is_number, names)):
-        notes.append(f"Read line {line} as the header, though it holds numbers.")
     return body[units:]
 
 

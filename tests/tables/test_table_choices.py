@@ -1,9 +1,13 @@
 """Choosing samples to classify, or points to fit."""
 
+from datetime import date
+
+import numpy as np
 import pytest
-from table_files import as_csv
+from table_files import as_csv, as_xls, as_xlsx
 
 from objectives.tables import TableError, labelled, paired, read_table
+from objectives.training.experiment import FromTable
 
 
 def with_labels(labels):
@@ -32,10 +36,10 @@ def test_classes_run_from_the_rarest(cells, names, labels):
     ("cells", "message"),
     [
         ("aaa", "only the class “a”"),
-        ("aabbc", "“c” only on line 6"),
-        ([*range(31)] * 2, "31 different values.*measurement.*Fit"),
+        ("aabbc", "line 6, “c” in column “y” is the only one of its class"),
+        ([*range(31)] * 2, "31 different values.*Fit for a measurement"),
         ([0.1, 0.2, 0.3], "measurement"),
-        (["NA"] * 3, "missing value, most often in column “y”"),
+        (["NA"] * 3, "“y” has no values"),
     ],
 )
 def test_a_poor_label_is_explained(cells, message):
@@ -43,14 +47,71 @@ def test_a_poor_label_is_explained(cells, message):
         labelled(with_labels(cells), 1, [0])
 
 
-def test_features_that_cannot_help_are_left_out():
-    table = read_table(b"a,town,k,y\n5,Rome,7,0\n3,Oslo,7,0\n8,Bern,7,1\n1,Riga,7,1")
-    found = labelled(table, 3, [0, 1, 2, 3])
-    assert (found.feature_names, found.x.tolist()) == (("a",), [[5], [3], [8], [1]])
-    assert found.notes == ("Left out 1 text column: “town”.", "Left out 1 constant column: “k”.")
-    for features, message in ([1], "holds numbers"), ([2], "varies"), ([4], "no column"):
-        with pytest.raises(TableError, match=message):
-            labelled(table, 3, features)
+def test_text_becomes_one_hot_and_only_a_missing_label_costs_a_row():
+    table = read_table(b"town,wet,y\nRome,no,0\nOslo,yes,0\nBern,no,1\n?,no,1\nRiga,no,NA")
+    found = labelled(table, 2, [0, 1, 2])
+    assert found.feature_names == ("town = Bern", "town = Oslo", "town = Rome", "wet")
+    assert found.x.tolist() == [[0, 0, 1, 0], [0, 1, 0, 1], [1, 0, 0, 0], [1 / 3, 1 / 3, 1 / 3, 0]]
+    assert found.notes[0] == "Left out 1 row without a label."
+
+
+@pytest.mark.parametrize(
+    ("features", "message"),
+    [([], "No column is a feature"), ([0], "over 50"), ([1], "never varies"), ([4], "no column 4")],
+)
+def test_a_poor_feature_is_explained(features, message):
+    table = read_table(as_csv([["a", "k", "y"], *([f"n{i}", 7, i % 2] for i in range(60))]))
+    with pytest.raises(TableError, match=message):
+        labelled(table, 2, features)
+
+
+def test_too_many_one_hot_features_are_refused():
+    table = read_table(as_csv([[f"n{i % 50}"] * 11 + [i % 2] for i in range(100)]))
+    with pytest.raises(TableError, match=r"550 features.*500"):
+        labelled(table, 11, range(11))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_training_fills_a_gap_from_the_training_rows_alone(seed):
+    rows = [[i, "" if i % 3 == 0 else i**2, "ab"[i % 2]] for i in range(40)]
+    training, test = FromTable(read_table(as_csv(rows)), 2, (0, 1)).samples(seed)
+    mean = np.mean([i**2 for i in training.x[:, 0] if i % 3])
+    both = np.vstack([training.x, test.x])
+    assert sorted(both[:, 0]) == list(range(40))
+    assert both[:, 1] == pytest.approx([i**2 if i % 3 else mean for i in both[:, 0]])
+
+
+DAYS = [date(2021, 3, 1), date(2021, 4, 25), date(2022, 1, 2)]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        *(
+            as_csv([["day", "y"], *([day.strftime(form), day.day] for day in DAYS)])
+            for form in ("%Y-%m-%d", "%d.%m.%Y", "%m/%d/%y", "%B %d, %Y", "%Y-%m-%dT%H:%M:%SZ")
+        ),
+        *(save([["day", "y"], *([day, day.day] for day in DAYS)]) for save in (as_xlsx, as_xls)),
+    ],
+    ids=range(7),
+)
+def test_dates_count_days(content):
+    points = paired(read_table(content), 0, 1)
+    assert points.dates
+    assert points.x.tolist() == [(day - date(1970, 1, 1)).days for day in DAYS]
+
+
+@pytest.mark.parametrize(
+    ("cells", "message"),
+    [
+        (["01/01/2021", "01/02/2021", "01/03/2021"], "line 3.*the day or the month"),
+        (["2021-01", "2021-02", "2021-13"], "line 4.*is not a date"),
+    ],
+)
+def test_a_doubtful_date_names_its_line(cells, message):
+    table = read_table(as_csv([["day", "y"], *zip(cells, [5, 3, 4], strict=True)]))
+    with pytest.raises(TableError, match=message):
+        paired(table, 0, 1)
 
 
 @pytest.mark.parametrize(
@@ -70,7 +131,7 @@ def test_a_y_with_two_values_is_zero_or_one(cells, names, y):
 
 
 @pytest.mark.parametrize(
-    ("x", "y", "message"), [(0, 1, "not just two classes"), (1, 0, "for x"), (0, 0, "both x and y")]
+    ("x", "y", "message"), [(0, 1, "not two classes"), (1, 0, "for x"), (0, 0, "both x and y")]
 )
 def test_text_cannot_be_fitted(x, y, message):
     with pytest.raises(TableError, match=message):
