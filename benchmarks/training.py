@@ -19,11 +19,12 @@ from benchmarks.report import table
 from benchmarks.shots import EPOCHS, explore
 from layouts.pages.train import PANELS
 from objectives import get
-from objectives.tables import MOST_BYTES, MOST_COLUMNS, MOST_ROWS, read_table
+from objectives.tables import MOST_BYTES, MOST_COLUMNS, read_table
 from objectives.training import Recipe, datasets, train, train_together
 from objectives.training.experiment import Experiment, FromTable
 
 FOUR = tuple(map(get, PANELS.default))
+WIDE_ROWS = 20_000  # As many rows of the widest table as fit in the largest file.
 PARTS = (8, 4, 2, 1)
 TABLE_RECIPE = Recipe(epochs=10)
 ALLOWANCE = 1.25  # For the noise in one timing, and for data that outgrow the processor's cache.
@@ -96,11 +97,11 @@ def growth() -> list[list[str]]:
     read_and_train(csv(100))  # Loads whatever is loaded on first use.
     rows, costs = [], []
     for part in PARTS:
-        content = csv(MOST_ROWS // part)
+        content = csv(WIDE_ROWS // part)
         job = partial(read_and_train, content)
         time, memory = time_once(job), peak_megabytes(job)
         costs.append((time, memory))
-        size = [f"{MOST_ROWS // part:,}", f"{len(content) / 1e6:.1f} of {MOST_BYTES / 1e6:.0f}"]
+        size = [f"{WIDE_ROWS // part:,}", f"{len(content) / 1e6:.1f} of {MOST_BYTES / 1e6:.0f}"]
         rows.append([*size, f"{time:,.0f}", f"{memory:,.0f}"])
     table([f"rows of {MOST_COLUMNS} columns", "file, MB", "ms", "peak memory, MB"], rows)
     goal = f"at the limits: at most {ALLOWANCE}x linear growth from 1/{PARTS[0]}"

@@ -13,6 +13,7 @@ from layouts.cache import remembered
 from layouts.fields import Choice, Switch
 from layouts.link import Changes, Link, Upload
 from layouts.scene import Action, Scene, part
+from layouts.text import count
 from objectives import tables
 from objectives.tables import Suggestion, Table, TableError
 
@@ -184,7 +185,7 @@ def preview(selection: Selection, account: str = "") -> Markup:
         lead,
         _first_rows(selection, table) if table else "",
         Markup().join(tools),
-        " ".join([f"The first of {table.rows:,} rows.", *table.notes]) if table else "",
+        " ".join([f"The file has {count(table.rows, 'row')}.", *table.notes]) if table else "",
     )
 
 

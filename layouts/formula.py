@@ -47,9 +47,10 @@ def take(link: Link, prefix: str = "") -> Formula:
     # A link that sets a letter means it as a slider, so the reading has to leave it one.
     set_letters = [n for n in slider_letters(text) if prefix + n in {*link.fresh, *link.presets}]
     with suppress(ValueError):
-        reading = formula.tuned(formula=text, **dict.fromkeys(set_letters, 1)).reading
-        formula = Formula(formula=text, reading=reading)
-    link.keep(reading_field(text, prefix), formula.reading)
+        kept = formula.tuned(formula=text, **dict.fromkeys(set_letters, 1))
+        formula = Formula(formula=kept.formula, reading=kept.reading)
+    link.keep(field, formula.formula)
+    link.keep(reading_field(formula.formula, prefix), formula.reading)
     return formula
 
 

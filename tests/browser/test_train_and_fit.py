@@ -60,7 +60,7 @@ def test_a_table_trains_stays_text_and_survives_a_bad_one(atlas):
     assert numbers(atlas.slot("outcome-1").inner_text())[0] == 100
     assert atlas.link == {"panels": "ce", "data": "table", "epochs": "30"}
 
-    upload(atlas, "a,b\n1,2\n")
+    upload(atlas, "%PDF-1.7\n\0\1")
     expect(atlas.notices).to_be_visible()
     atlas.press("Moons")
     atlas.press("Your table")

@@ -11,7 +11,7 @@ from app import server
 from layouts.link import Upload
 from layouts.moment import opened
 
-TABLE = b"=cmd(),b,c,kind\n" + b"".join(
+TABLE = b"=cmd(),b,c,label\n" + b"".join(
     b"%d,%d,%d,%d\n" % (i * 7 % 23, i % 5, i % 3, i % 2) for i in range(40)
 )
 VIEWS = [
@@ -72,7 +72,7 @@ def test_a_users_text_cannot_run_in_a_spreadsheet():
         "'-ln(p),"
         in exported("compare", "panels=formula&1.formula=-ln(p)", "signals", "csv")["text"]
     )
-    assert exported("fit", "data=table", "curve", "csv", TABLE)["text"].startswith(
+    assert exported("fit", "data=table", "curve", "csv", TABLE, _x="0", _y="1")["text"].startswith(
         "series,'=cmd(),"
     )
 

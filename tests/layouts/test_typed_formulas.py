@@ -55,3 +55,8 @@ def test_a_refused_formula_stays_marked_until_it_is_corrected(path, query, prefi
     assert "Refused" in refused.scene.texts[slot]()
     assert "draft" not in refused.link.query
     assert not edited(refused, f"{prefix}formula", "(t-y)^2").scene.texts[slot]()
+
+
+def test_a_stored_link_that_sets_sigma_does_not_read_it_as_the_sigmoid():
+    moment = opened("", "formula=σ(t-y)^2&sigma=2")
+    assert opened("", moment.link.query).link.texts["sigma"] == "2"
