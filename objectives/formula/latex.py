@@ -38,10 +38,15 @@ def _written(node: Node) -> tuple[str, int]:
             return f"{latex(u)} - {latex(v, _PRODUCT)}", _SUM
         case Call("negate", (u,)):
             return f"-{latex(u, _PRODUCT)}", _NEGATIVE
+        case Call("multiply", (1.0, u)):  # This is what a mean's 1/n leaves behind.
+            return _written(u)
+        case Call("multiply", (Call("negate", (1.0,)), u)):
+            return _written(Call("negate", (u,)))
         case Call("multiply", (u, v)):
             left, right = latex(u, _NEGATIVE), latex(v, _PRODUCT)
             # Side by side, 2 and 3 would read as 23, and 2 and a fraction as a mixed number.
-            sign = r"\cdot " if re.match(r"\{?\d|\\frac", right) else r"\,"
+            # Two words would run into one.
+            sign = r"\cdot " if re.match(r"\{?\d|\\frac|\\text", right) else r"\,"
             return f"{left}{sign}{right}", _NEGATIVE if left.startswith("-") else _PRODUCT
         case Call("divide", (u, v)):
             return rf"\frac{{{latex(u)}}}{{{latex(v)}}}", _POWER
@@ -56,4 +61,6 @@ def _written(node: Node) -> tuple[str, int]:
             inside = ", ".join(latex(argument, _COMPARISON) for argument in arguments)
             return rf"{function}\left({inside}\right)", _POWER
     digits, _, exponent = repr(node).removesuffix(".0").partition("e")
+    if exponent and digits == "1":
+        return f"10^{{{int(exponent)}}}", _POWER
     return (rf"{digits} \cdot 10^{{{int(exponent)}}}", _PRODUCT) if exponent else (digits, _ATOM)

@@ -7,10 +7,13 @@ from objectives.formula.tree import Call, Node
 CONSTANTS = {"e": math.e, "pi": math.pi, "inf": math.inf, "undefined": math.nan}
 GREEK = {
     "alpha": "α", "beta": "β", "gamma": "γ", "delta": "δ", "epsilon": "ε", "lambda": "λ",
-    "mu": "μ", "sigma": "σ", "tau": "τ", "theta": "θ", "pi": "π",
+    "mu": "μ", "sigma": "σ", "tau": "τ", "theta": "θ", "pi": "π", "eta": "η",
 }  # fmt: skip
 
-LABELS = ("y_true", "y_actual", "actual", "target", "targets", "label", "labels")
+LABELS = (
+    "y_true", "y_actual", "y_train", "y_test", "y_batch", "actual", "target", "targets", "label",
+    "labels",
+)  # fmt: skip
 PROBABILITIES = ("p_hat", "p(x)", "y_prob", "y_proba", "prob", "probs", "proba")
 LOGITS = ("logit", "logits", "score", "scores", "y_score", "f(x)")
 # These stand for a probability in one textbook and for a score in the next.

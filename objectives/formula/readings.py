@@ -94,8 +94,9 @@ READINGS = {reading.key: reading for reading in (_PAPER, _OUTPUT, _LABEL, _SCORE
 TRIED_IN_ORDER = (
     *READINGS.values(),
     replace(_OUTPUT, predictions=_as(Role.PROBABILITY, "f(x)", *"fxs")),
-    replace(_LABEL, predictions=_as(Role.PROBABILITY, "f(x)", *"fxs", "mu", "theta")),
-    replace(_OUTPUT, targets=("d",)),
+    replace(_LABEL, predictions=_as(Role.PROBABILITY, "f(x)", *"fxs", "mu", "theta", "pi")),
+    replace(_LABEL, predictions=_as(Role.LOGIT, "eta")),
+    replace(_OUTPUT, targets=("d", "r")),
     replace(_LABEL, targets=("p",), predictions=_as(Role.PROBABILITY, "p_hat", "q")),
     replace(_LABEL, targets=("z",), predictions=_as(Role.LOGIT, "x")),
     replace(_SCORE, targets=(), predictions=_as(Role.MARGIN, "margin", *"zmvu")),

@@ -9,6 +9,7 @@ Replacement = str | Callable[[re.Match[str]], str]
 _LOOKALIKES = str.maketrans(
     dict(zip("−–—‐‑×·⋅∙∗@÷∕⁄∣‖∥\t\n\rΣ′’", "-----******///|||   ∑''", strict=True))
     | {"≤": "<=", "≥": ">=", "⩽": "<=", "⩾": ">=", "≠": "!=", "∞": " inf ", "⊤": "T", "𝔼": "∑"}
+    | dict.fromkeys("≡≜≔", "=")
     # Word and MathML put these invisible signs after a function and between its arguments.
     | {"\u2061": " ", "\u2063": ","}
 )
@@ -17,7 +18,9 @@ _COMMANDS = {
     "cdot|times|ast": "*", "div": "/", "leq?": "<=", "geq?": ">=", "neq?": "!=", "lt": "<",
     "gt": ">", "[lr]?vert|mid": "|", "sum": "∑", "ell": "l", "[dt]frac": " frac", "top": "t",
     "varepsilon": " epsilon", "widehat|tilde": " hat", "infty": " inf",
+    "equiv|triangleq|coloneqq|doteq": "=", "odot": "*",
 }  # fmt: skip
+_RESHAPING = "reshape|view(_as)?|(un)?squeeze|flatten|ravel"
 _IN_BRACES = r"(?:[^{}]|\{[^{}]*\})*"
 _ARGUMENTS = r"\((?:[^()=]|\([^()]*\))*\)"
 _WEIGHTS = r"(?<![a-xz])(w|theta|θ|beta|β) *"
@@ -25,6 +28,12 @@ _WEIGHTS = r"(?<![a-xz])(w|theta|θ|beta|β) *"
 
 def _raised(match: re.Match[str]) -> str:
     return f"^({unicodedata.normalize('NFKD', match[0]).translate(_LOOKALIKES)})"
+
+
+def _unless_summed_over(index: re.Match[str]) -> str:
+    """Nothing if an earlier sum runs over this index, and otherwise the index as it is."""
+    summed = re.search(rf"∑ *_\(? *{index[0][-1]}(?![a-z])", index.string[: index.start()])
+    return "" if summed else index[0]
 
 
 def _conditional(cases: re.Match[str]) -> str:
@@ -42,8 +51,11 @@ def _conditional(cases: re.Match[str]) -> str:
 # Patterns and their replacements, which are applied in order. The first few depend on capitals.
 _BEFORE_LOWER_CASE: list[tuple[str, Replacement]] = [
     ("[²³¹ʰ-ʸˡ-ˣᴬ-ᵡᶜᶠᶻ⁰-ⁿ]+", _raised),
-    (rf"\b(({_LIBRARIES})\.)+(reduce_)?(?=[a-z])", ""),
+    (rf"\b(({_LIBRARIES})\.)+(reduce_)?(?=[A-Za-z])", ""),
     (r"\.T\b", ""),
+    (r"\bAL\b", "A"),  # It is the last layer's activation.
+    # MATLAB and Julia put a dot on an operation that works element by element.
+    (r"\.(?=[-+*/^(])", ""),
     (r"\\mathbb *\{E\}|\bE(?=\[)", "∑"),
     (r"\\mathbb *\{I\}|\bI(?=[(\[{].*[<>=])", "1"),
 ]
@@ -68,19 +80,29 @@ _REWRITES: list[tuple[str, Replacement]] = [
     (r"_ +", "_"),
     # Nor do a left-hand side, a comment, or the full stop of the sentence round the formula.
     (rf"^ *(?![ytp] *=)[^\W\d][\w -]*({_ARGUMENTS} *){{0,2}}:?=(?!=)", ""),
+    (r"^ *[a-z_]{3,} +<- ", ""),
     (r"^ *(def [^:]*: *)?return |^ *lambda [\w, ]*:|#.*|[,.;] *$", ""),
     # Each output is taken alone, so it has no index, and there is one of it.
+    # The t of p_t and α_t is no index, and after a bracket a superscript is a power.
+    (r"(_[a-su-z]|(?<![pα])(?<!alpha)_t|(?<=[rtxy])\^[a-z])(?![a-z])", _unless_summed_over),
     (r"∑ *(_(\([^()]*\)|\w(_?=_?\d)?) *|\^ *(\([^()]*\)|\w) *)*", " ∑ "),
     (r"_[ijknc](?![a-z])|(?<=[a-z)\u0302]) *\^\(\([iln]\)\)", ""),
     (r"(?:(?<=\b[xy])|(?<=\u0302))\^?\(i\)", ""),
-    (r"(, *|(?<=\())((dim|axis) *= *-?\d|keepdims? *= *\w+)", ""),
+    (r"(, *|(?<=\())((dim|axis) *= *-?\d|keepdims? *= *\w+|reduction *= *['\"]\w+['\"])", ""),
+    (r"(?<=\.sum\()-?\d(?=\))|(?<=\.mean\()-?\d(?=\))", ""),
+    (rf"\.({_RESHAPING}){_ARGUMENTS}", ""),
     (r"(?<=/\d)[nm](?= *∑)", ""),
     # Cross-entropy is often printed without brackets, though its sum covers both terms.
     (r"∑ *([^ (∑][^∑]*\+ *\(1 *- *\w+ *\)[^∑]*)$", r"∑(\1)"),
-    (r"\blen\(\w+\)|\b\w+\.(shape\(0\)|size\(0\)|numel\(\)|size\b)", "1"),
+    (
+        r"\b(batch_size|n_samples)\b|\blen\(\w+\)|\b\w+\.(shape\(0\)|size\(0\)|numel\(\)|size\b)",
+        "1",
+    ),
     # These are other ways to write one name.
     (r"(?<![a-z])hat *(?:\( *([yp]) *\)|([yp]))|([yp])(?:[\u0302\u0303']|_?hat)", r"\1\2\3_hat"),
     (r"\by(true|pred)\b", r"y_\1"),
+    (r"\by\^(\*|\(\*\))", "y_true "),
+    (r"(?<=loss)\(\)", ""),  # PyTorch's MSELoss() makes the function that is then called.
     (rf"{_WEIGHTS}(\^ *(t|\( *t *\))) *\*? *(x|\( *x *\))( *[-+] *b\b)?", " f(x)"),
     (rf"{_WEIGHTS}\*? *x *[-+] *b\b", " f(x)"),
     (r"⟨ *w *, *x *⟩|dot\((w, *x|x, *w)\)", " f(x)"),
@@ -92,6 +114,7 @@ _REWRITES: list[tuple[str, Replacement]] = [
     (r"\bp\( *(y|y *= *1 *\| *x) *\)", "p(x)"),
     (r"(?:(?<![a-z])|(?<=log)|(?<=ln))pt(?![a-z])", "p_t"),
     (r"α_t", "alpha_t"),
+    (r"ζ", " zeta"),
     (r"\b(epsilon)\(\)", r"\1"),
     (r"log_(2|1_?0|e)", r"log\1 "),
     (r"log1_0", "log10"),

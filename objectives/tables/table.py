@@ -13,7 +13,7 @@ from objectives.tables.formats import WORKBOOKS, Row, read_sheet, read_text
 SUMMARY = re.compile(r"((grand )?totals?|sum(me)?|mean|average|gesamt):?", re.IGNORECASE)
 TOO_LARGE = f"The table has more than {MOST_ROWS:,} rows or {MOST_COLUMNS} columns; keep a part."
 TOO_SHORT = "The table has fewer than two rows; choose one with a row for each sample."
-TOO_NARROW = "The table has only one column; separate its columns by commas, semicolons or tabs."
+TOO_NARROW = "The table has only one column; it needs two, which in CSV are parted by commas."
 
 
 @dataclass(frozen=True)

@@ -127,7 +127,10 @@ def test_any_text_gives_an_objective_or_points_at_a_place_in_it(text):
         ("(-y)^2", "{(-y)}^{2}"),
         ("2*3^y", r"2\cdot {3}^{y}"),
         ("2(1/y)", r"2\cdot \frac{1}{y}"),
-        ("1e-9^y", r"{(1 \cdot 10^{-9})}^{y}"),
+        ("1e-9^y", r"{(10^{-9})}^{y}"),
+        ("2e-9^y", r"{(2 \cdot 10^{-9})}^{y}"),
+        ("1/n ∑ y", "y"),
+        ("-1/n ∑ y", "-y"),
     ],
 )
 def test_the_latex_has_the_brackets_and_signs_that_it_needs(typed, shown):

@@ -140,3 +140,10 @@ def test_a_letter_that_is_set_stays_a_slider(text, letter, value):
 )
 def test_an_epsilon_that_keeps_a_number_from_zero_starts_tiny(text, start):
     assert list(typed(text).settings.values()) == [start]
+
+
+def test_a_sums_index_is_not_taken_from_a_power_or_from_the_true_class():
+    assert typed("∑_k |t-y|^k").settings == {"k": 1}
+    assert typed("∑_t -α_t log p_t", alpha=0.25).value([0.6], [-1]) == pytest.approx(
+        -0.75 * log(0.2)
+    )
