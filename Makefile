@@ -13,6 +13,10 @@ test: browser proxy
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/deno lint
+	$(BIN)/deno fmt --check
+	$(BIN)/deno check assets/start.js assets/scripts/main.js benchmarks/*.js
 	$(BIN)/hadolint Dockerfile
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
 

@@ -4,30 +4,25 @@ import argparse
 
 from waitress.server import create_server
 
-from layouts import callbacks, shell
-from layouts.config import CONFIG
-from layouts.lanes import open_lanes
-from layouts.messages import MOST_BODY_BYTES
-from layouts.serving.document import ASSETS, Document
-from layouts.serving.responses import prepare_responses
-from layouts.serving.routes import add_routes, warm_up
+from layouts.engine.messages import MOST_BODY_BYTES
+from layouts.server import callbacks
+from layouts.server.config import CONFIG
+from layouts.server.document import Document
+from layouts.server.pools import open_pools
+from layouts.server.responses import prepare_responses
+from layouts.server.routes import add_routes, warm_up
 
 app = Document(
     __name__,
-    title="Loss Atlas",
+    title="",
     update_title=None,
-    assets_folder=str(ASSETS),
     include_assets_files=False,
     requests_pathname_prefix=CONFIG.prefix,
     routes_pathname_prefix="/",
-    include_pages_meta=False,
-    suppress_callback_exceptions=True,
     enable_mcp=False,
-    meta_tags=[{"name": "description", "content": "See what an objective asks of a network."}],
 )
-app.layout = shell.skeleton()
-callbacks.register(app)
 prepare_responses(app)
+callbacks.register(app)
 add_routes(app)
 server = app.server
 
@@ -52,8 +47,8 @@ def main() -> None:
         )
     except (OSError, ValueError, OverflowError) as error:
         parser.error(f"cannot listen on {options.host}:{options.port}: {error}")
-    open_lanes("spawn")
-    warm_up(server)
+    open_pools("spawn")
+    warm_up(app)
     print(f"Loss Atlas is at http://{options.host}:{options.port}{CONFIG.prefix}", flush=True)
     listener.run()
 

@@ -7,8 +7,8 @@ import platform
 import resource
 from typing import Any
 
-from layouts.config import CONFIG
-from layouts.lanes import open_lanes
+from layouts.server.config import CONFIG
+from layouts.server.pools import open_pools
 
 # The matrices are small, and the workers already fill the cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -21,7 +21,7 @@ bind = f"[{CONFIG.host}]:{CONFIG.port}" if ":" in CONFIG.host else f"{CONFIG.hos
 workers = CONFIG.workers
 # A browser's idle connections would each block a plain worker.
 worker_class = "gthread"
-# More than can be waiting in the lanes, so that some are always free for quick answers.
+# More than can be waiting for the pools, so that some are always free for quick answers.
 threads = 40
 # Each browser holds up to six, and the usual limit of 1,024 open files would turn a class away.
 _, _most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
@@ -41,13 +41,14 @@ control_socket_disable = True
 
 def when_ready(arbiter: Any) -> None:
     if arbiter.app.app_uri == "app:server":
-        from layouts.serving.routes import warm_up
+        from app import app
+        from layouts.server.routes import warm_up
 
-        warm_up(arbiter.app.wsgi())
+        warm_up(app)
         # The collector would otherwise touch every object, and so copy it into each process.
         gc.freeze()
 
 
 def post_fork(arbiter: Any, worker: Any) -> None:
     if arbiter.app.app_uri == "app:server":
-        open_lanes("fork")
+        open_pools("fork")

@@ -3,39 +3,37 @@
 from collections.abc import Mapping
 from html import escape
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 from urllib.parse import urlsplit
 
 import plotly.graph_objects as go
 
-from layouts import upload
-from layouts.figures.layer import Figure
+from layouts.engine.link import Upload, is_private
+from layouts.engine.messages import ExportRequest
+from layouts.engine.plot import Plot
+from layouts.engine.view import View
+from layouts.figures.layer import Layer
+from layouts.figures.marks import Pinned
 from layouts.figures.palette import INK
 from layouts.figures.series import spreadsheet
-from layouts.link import Link, Upload
-from layouts.messages import Name, ViewMessage
-from layouts.moment import Moment, opened
-from layouts.scene import Plot
-from layouts.site import PAGES
+from layouts.pages import site
+from layouts.pages.site import PAGES
+from objectives.errors import InputError
 
 _WIDTH, _TITLE, _LEGEND = 560, 40, 190
 
 
-class ExportRequest(ViewMessage):
-    plot: Name
-    kind: Literal["figure", "csv", "python"]
-
-
 def export(request: ExportRequest) -> dict[str, Any]:
     """One plot of the browser's view, in the form that it asks for."""
-    table = upload.decoded(request.table) if request.table else None
-    moment = Moment(PAGES[request.page], Link(request.values, table=table))
-    plot = moment.scene.plots[request.plot]
+    view = site.requested(request)
+    plot = _plot_in(view, request.plot)
     if request.kind == "figure":
         return for_slides(plot)
     if request.kind == "csv":
-        return {"text": spreadsheet(*plot.frame().axis_titles, plot.series())}
-    return {"text": _python(moment, request.plot)}
+        layers = [*(layer() for layer in plot.layers.values()), _pins(plot)]
+        series = [each for layer in layers for each in layer.series()]
+        return {"text": spreadsheet(*plot.axes.axis_titles, series)}
+    return {"text": _python(view, request.plot)}
 
 
 def figure(
@@ -46,16 +44,23 @@ def figure(
     A view of your own data also needs the `table` file, and any `settings` that links leave out.
     """
     address, _, query = link.partition("?")
-    content = Upload.of(Path(table).read_bytes()) if table else None
-    moment = opened(_page_path(address), query, content, settings)
-    if moment.link.notices:
-        raise ValueError(" ".join(moment.link.notices))
-    scene = moment.scene
-    if scene.waiting_for:
-        raise ValueError(scene.waiting_for)
-    if plot not in scene.plots:
-        raise ValueError(f"this view has no plot {plot!r}; it has: {', '.join(scene.plots)}")
-    return go.Figure(for_slides(scene.plots[plot]))
+    upload = Upload.of(Path(table).read_bytes()) if table else None
+    view = site.opened(_page_path(address), query, upload, settings)
+    if view.link.lacks_upload:
+        raise InputError("A link never carries a table. Pass its file as `table`.")
+    if view.link.notices or view.scene.waiting_for:
+        raise InputError(" ".join(view.link.notices) or view.scene.waiting_for)
+    return go.Figure(for_slides(_plot_in(view, plot)))
+
+
+def _plot_in(view: View, name: str) -> Plot:
+    if name not in view.scene.plots:
+        raise InputError(f"this view has no plot {name!r}; it has: {', '.join(view.scene.plots)}")
+    return view.scene.plots[name]
+
+
+def _pins(plot: Plot) -> Layer:
+    return Layer([Pinned(pin) for pin in plot.pins if pin.letter])
 
 
 def _page_path(address: str) -> str:
@@ -63,7 +68,7 @@ def _page_path(address: str) -> str:
     path = urlsplit(address).path.casefold()
     _, lessons, name = f"/{path}".rstrip("/").rpartition("/lessons/")
     if lessons and f"lessons/{name}" not in PAGES:
-        raise ValueError(f"there is no lesson {name!r}; set ATLAS_LESSONS to the folder it is in")
+        raise InputError(f"there is no lesson {name!r}; set ATLAS_LESSONS to the folder it is in")
     if lessons:
         return f"lessons/{name}"
     last = name.rpartition("/")[2]
@@ -71,15 +76,16 @@ def _page_path(address: str) -> str:
     return "" if path.endswith("/") and last not in PAGES else last
 
 
-def for_slides(plot: Plot) -> Figure:
+def for_slides(plot: Plot) -> dict[str, Any]:
     """The figure on white, with a title, a legend and a size of its own."""
-    drawn = plot.figure()
-    unlisted = ("target", "A", "B", "Start")  # These are labelled where they stand.
-    left, right, top, bottom, shape = plot.margin
+    layout = plot.axes.layout()
+    # A notebook's user expects to find the axes' titles on the axes.
+    notes = {note["name"]: note for note in layout.pop("annotations", [])}
+    for axis in notes.keys() & {"xaxis", "yaxis"}:
+        layout[axis]["title"] = {"text": notes.pop(axis)["text"], "standoff": 4}
+    left, right, top, bottom, shape = plot.axes.margin
     data = [
-        trace | {"showlegend": "name" in trace and trace["name"] not in unlisted}
-        for trace in drawn["data"]
-        if "name" in trace or "meta" not in trace  # The rest are handles, there only to be dragged.
+        {"showlegend": "name" in trace} | trace for trace in [*plot.traces(), *_pins(plot).traces()]
     ]
     legend = any(trace["showlegend"] for trace in data)
     margin = {
@@ -89,7 +95,7 @@ def for_slides(plot: Plot) -> Figure:
         "b": bottom + 10,
     }
     width = _WIDTH - left - right
-    if "scene" in drawn["layout"]:  # A surface's axes lie inside its area.
+    if "scene" in layout:  # A surface's axes lie inside its area.
         width, margin = _WIDTH + 100, {"l": 0, "r": 0, "t": _TITLE, "b": 0}
         shape = 0.85
     title = {
@@ -99,7 +105,8 @@ def for_slides(plot: Plot) -> Figure:
         "yanchor": "top",
         "pad": {"t": 14},
     }
-    layout = drawn["layout"] | {
+    layout |= {
+        "annotations": [*notes.values()],
         "title": title | {"font": {"size": min(16, 950 // max(len(plot.title), 1)), "color": INK}},
         "margin": margin | {"autoexpand": False},
         "width": width + margin["l"] + margin["r"],
@@ -112,10 +119,10 @@ def for_slides(plot: Plot) -> Figure:
     return {"data": data, "layout": layout}
 
 
-def _python(moment: Moment, plot: str) -> str:
-    arguments = [repr(f"/{moment.page.path}?{moment.link.query}".removesuffix("?")), repr(plot)]
-    if moment.link.texts.get("data") == upload.KEY:
-        columns = {key: text for key, text in moment.link.chosen.items() if key.startswith("_")}
+def _python(view: View, plot: str) -> str:
+    arguments = [repr(f"/{view.page.path}?{view.link.query}".removesuffix("?")), repr(plot)]
+    if view.link.texts.get("data") == "table":
+        columns = {key: text for key, text in view.link.chosen.items() if is_private(key)}
         arguments.append('table="your-table.csv"')
         if columns:
             arguments.append(f"settings={columns!r}")

@@ -14,6 +14,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from objectives.errors import InputError
 from objectives.parameter import Parameter
 
 # numpy's own annotations give Any for most arithmetic, and a sum over all axes is a scalar.
@@ -78,7 +79,7 @@ class Objective(ABC):
         """A copy with some parameters changed."""
         if unknown := sorted(settings.keys() - self.parameters.keys()):
             allowed = ", ".join(self.parameters) or "none"
-            raise ValueError(f"{self.key} has no parameter {unknown[0]!r}; it takes: {allowed}")
+            raise InputError(f"{self.key} has no parameter {unknown[0]!r}; it takes: {allowed}")
         return replace(self, **self._fields_for(settings))
 
     def dragged(self, name: str, value: float) -> Self:
@@ -141,18 +142,18 @@ class Objective(ABC):
 
     def _check_targets(self, t: Array) -> None:
         if (np.abs(t) != 1).any():
-            raise ValueError("targets t must be +1 or -1; convert 0/1 targets with 2*t - 1")
+            raise InputError("targets t must be +1 or -1; convert 0/1 targets with 2*t - 1")
 
     def _answer(self, ask: Callable[[Array, Array], Array], y: ArrayLike, t: ArrayLike) -> Array:
         y, t = _numbers("outputs y", y), _numbers("targets t", t)
         pairs = zip(reversed(y.shape), reversed(t.shape), strict=False)
         if y.shape[-1] != t.shape[-1] or any(i != j and 1 not in (i, j) for i, j in pairs):
-            raise ValueError(
+            raise InputError(
                 f"y has shape {y.shape} and t has shape {t.shape}; both must be (..., M) "
                 "with the same number of outputs M and leading axes that broadcast"
             )
         if not (np.abs(y) <= 1).all():
-            raise ValueError("outputs y must lie in [-1, 1]; from net inputs a, use tanh(a/2)")
+            raise InputError("outputs y must lie in [-1, 1]; from net inputs a, use tanh(a/2)")
         self._check_targets(t)
         # An infinite cost at the wrong extreme is the right answer, not an accident.
         with np.errstate(divide="ignore", under="ignore"):
@@ -176,7 +177,7 @@ def _numbers(what: str, given: ArrayLike) -> Array:
     try:
         array = np.asarray(given).astype(np.float64, casting="same_kind", copy=False)
     except (TypeError, ValueError) as error:
-        raise ValueError(complaint) from error
+        raise InputError(complaint) from error
     if array.ndim == 0 or array.shape[-1] == 0:
-        raise ValueError(complaint)
+        raise InputError(complaint)
     return array

@@ -5,6 +5,7 @@ from typing import Any
 from objectives import relatives
 from objectives.base import Objective
 from objectives.entropy import CrossEntropy, NthOrderCrossEntropy, TargetNode
+from objectives.errors import InputError
 from objectives.formula.objective import Formula
 from objectives.margin import FigureOfMerit
 from objectives.squared import AdditiveNoise, MeanLogSquare, MeanSquaredError
@@ -37,5 +38,5 @@ def get(key: str, /, **settings: Any) -> Objective:
     """The objective called `key`, with any parameters changed: `get("nce", n=4)`."""
     objective = CATALOG.get(str(key).lower())
     if objective is None:
-        raise ValueError(f"there is no objective {key!r}; choose from: {', '.join(CATALOG)}")
+        raise InputError(f"there is no objective {key!r}; choose from: {', '.join(CATALOG)}")
     return objective.tuned(**settings)

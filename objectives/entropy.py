@@ -11,6 +11,7 @@ import numpy as np
 from numpy.polynomial.polynomial import polyval
 
 from objectives.base import Array, Objective
+from objectives.errors import InputError
 from objectives.parameter import Domain, tunable
 
 # The work grows in proportion to the order, so it needs an end somewhere.
@@ -118,7 +119,7 @@ class TargetNode(CrossEntropy):
     def __post_init__(self) -> None:
         super().__post_init__()
         if self.n > self.m:
-            raise ValueError(f"n must not exceed m, but n = {self.n} and m = {self.m}")
+            raise InputError(f"n must not exceed m, but n = {self.n} and m = {self.m}")
 
     @property
     def order(self) -> Any:
@@ -132,7 +133,7 @@ class TargetNode(CrossEntropy):
     def _check_targets(self, t: Array) -> None:
         super()._check_targets(t)
         if t.shape[-1] != 2:
-            raise ValueError(f"the target node method needs exactly 2 outputs, not {t.shape[-1]}")
+            raise InputError(f"the target node method needs exactly 2 outputs, not {t.shape[-1]}")
 
 
 def _head(q: Array | float, n: int) -> Array:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from objectives.base import Array, Objective
+from objectives.errors import InputError
 from objectives.parameter import POSITIVE, tunable
 
 
@@ -34,7 +35,7 @@ class Pairwise(Objective):
     def _check_targets(self, t: Array) -> None:
         super()._check_targets(t)
         if t.shape[-1] < 2 or (np.sum(t > 0, axis=-1) != 1).any():
-            raise ValueError(f"{self.key} needs at least 2 outputs, exactly one with target +1")
+            raise InputError(f"{self.key} needs at least 2 outputs, exactly one with target +1")
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -5,6 +5,7 @@ from collections.abc import Callable
 import numpy as np
 
 from objectives.base import Array
+from objectives.errors import InputError
 
 # Called once a step. The caller scales the move by its learning rate.
 Optimiser = Callable[[Array], Array]
@@ -54,5 +55,5 @@ OPTIMISERS: dict[str, Callable[[], Optimiser]] = {
 def optimiser(name: str) -> Optimiser:
     """A new optimiser with no history."""
     if not isinstance(name, str) or name not in OPTIMISERS:
-        raise ValueError(f"there is no optimiser {name!r}; choose from: {', '.join(OPTIMISERS)}")
+        raise InputError(f"there is no optimiser {name!r}; choose from: {', '.join(OPTIMISERS)}")
     return OPTIMISERS[name]()

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from numbers import Real
 from typing import Any
 
+from objectives.errors import InputError
+
 _LARGEST: Any = sys.float_info.max
 
 
@@ -19,12 +21,12 @@ class Domain:
     whole: bool = False
 
     def check(self, name: str, value: object) -> float:
-        """Return `value` as a plain int or float, or raise a ValueError."""
+        """Return `value` as a plain int or float, or raise an InputError."""
         if isinstance(value, Real) and not isinstance(value, bool) and abs(value) <= _LARGEST:
             number = float(value)
             if self.contains(number) and (number.is_integer() or not self.whole):
                 return int(number) if self.whole else number
-        raise ValueError(f"{name} must be {self.description}, not {value!r}")
+        raise InputError(f"{name} must be {self.description}, not {value!r}")
 
 
 REAL = Domain("a finite number", math.isfinite)

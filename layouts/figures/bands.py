@@ -10,7 +10,8 @@ import shapely
 from contourpy import contour_generator
 from numpy.typing import NDArray
 
-from layouts.figures.layer import Extent, Mark, Trace, packed
+from layouts.engine.plot import Extent, Trace
+from layouts.figures.layer import Mark, packed
 from layouts.figures.levels import Levels
 from layouts.figures.marks import Labels, joined, path_data
 from layouts.figures.palette import shades
@@ -114,7 +115,7 @@ class Bands(Mark):
                 paths.append(f'<path fill="{colour}" d="{outline}"/>')
         return f'<g stroke="{self.line}" stroke-width=".7">{"".join(paths)}</g>'
 
-    def margin(self, extent: Extent) -> str:
+    def overlay(self, extent: Extent) -> str:
         if not self.bar:
             return ""
         count = self.levels.bands
@@ -126,7 +127,8 @@ class Bands(Mark):
             f'<text x="{BAR_WIDTH + 3}" y="{1 - i / count:.2%}" dy=".35em">{name}</text>'
             for i, name in self.levels.ticks().items()
         )
-        return f'<svg x="100%"><g transform="translate({BAR_GAP})">{swatches}{ticks}</g></svg>'
+        bar = f'<g transform="translate({BAR_GAP})">{swatches}{ticks}</g>'
+        return f'<svg x="100%" class="axes" text-anchor="start">{bar}</svg>'
 
     def labels(self, span: tuple[float, float], room: float, aside: int = 0) -> Labels:
         """Each contour's value where it crosses the falling diagonal, or a line `aside` of it.

@@ -3,10 +3,8 @@
 import numpy as np
 import shapely
 
-from layouts.figures.curves import grid_lines
-from layouts.figures.layer import Extent, Layer, Mark
-from layouts.figures.levels import round_ticks
-from layouts.figures.marks import Area, Dots, Lines, Numbers, joined
+from layouts.figures.layer import Layer, Mark
+from layouts.figures.marks import Area, Data, Dots, Lines, joined
 from layouts.figures.palette import GUIDE, POINTS, TRAIL
 from layouts.figures.series import Series
 from objectives.base import Array
@@ -28,17 +26,14 @@ def histogram(values: Array, reach: float, density: Array | None) -> Layer:
     """
     edges = np.linspace(-reach, reach, 22)
     heights = np.histogram(np.clip(values, -reach, reach), edges, density=True)[0]
-    ticks = round_ticks(np.concatenate([[0], heights, [] if density is None else density[:, 1]]), 4)
-    extent = Extent((-reach, reach), (0, 1.02 * ticks[-1]))
     middles = (edges[1:] + edges[:-1]) / 2
     marks: list[Mark] = [
-        grid_lines(ticks, extent),
         steps_between(edges, np.zeros_like(heights), heights),
-        Numbers(Series("The histogram", np.column_stack([middles, heights]))),
+        Data(Series("The histogram", np.column_stack([middles, heights]))),
     ]
     if density is not None:
         marks.append(Lines(density, TRAIL, 2.2, name="assumed noise"))
-    return Layer(marks, extent, ticks)
+    return Layer(marks)
 
 
 def reliability(probabilities: Array, targets: Array) -> Layer:
@@ -56,4 +51,4 @@ def reliability(probabilities: Array, targets: Array) -> Layer:
         Lines(joined(whiskers), TRAIL, 2.2),
         Dots(np.array(dots), POINTS, 9, "white", "Shares of ones"),
     ]
-    return Layer(marks, Extent((0, 1), (-0.05, 1.05)))
+    return Layer(marks)

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layouts.text import number
+from layouts.engine.formatting import number
 from objectives.base import Array
 
 MOST_BANDS = 20

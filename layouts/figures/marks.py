@@ -8,7 +8,8 @@ import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
-from layouts.figures.layer import UNITS, Extent, Mark, Trace, packed
+from layouts.engine.plot import Extent, Pin, Trace
+from layouts.figures.layer import UNITS, Mark, packed, stretched
 from layouts.figures.palette import INK
 from layouts.figures.series import Notation, Series
 from objectives.base import Array
@@ -127,15 +128,17 @@ class Dots(Mark):
         named = {"name": escape(self.name, quote=False)} if self.name else {}
         return [scatter(self.points, mode="markers", marker=marker, cliponaxis=False, **named)]
 
-    def shapes(self, extent: Extent) -> str:
+    def overlay(self, extent: Extent) -> str:
         # A line of no length with round ends stays round however the plot is stretched.
         points = np.reshape(self.points, (-1, 2))
+        points = points[extent.holds(points)]
         data = path_data(np.stack([points, points, points * np.nan], axis=1).reshape(-1, 2), extent)
         discs = [(self.rim, self.size + 1), (self.colour, self.size - 1)]
-        return "".join(
+        paths = (
             f'<path stroke="{colour}" stroke-width="{size}" stroke-linecap="round" d="{data}"/>'
             for colour, size in (discs if self.rim else [(self.colour, self.size)])
         )
+        return stretched("".join(paths))
 
 
 @dataclass(frozen=True)
@@ -152,13 +155,17 @@ class Labels(Mark):
         words = [escape(word) for word in self.words]
         return [scatter(self.points, mode="text", text=words, textfont=font)]
 
-    def lettering(self, extent: Extent) -> str:
-        places = extent.fractions(np.reshape(self.points, (-1, 2)))
-        weight = ' font-weight="700"' if self.bold else ""
-        return "".join(
-            f'<text x="{x:.2%}" y="{y:.2%}" dy=".25em"{weight}>{escape(word)}</text>'
-            for (x, y), word in zip(places.tolist(), self.words, strict=True)
+    def overlay(self, extent: Extent) -> str:
+        points = np.reshape(self.points, (-1, 2))
+        places = zip(
+            extent.fractions(points).tolist(), extent.holds(points), self.words, strict=True
         )
+        texts = (
+            f'<text x="{x:.2%}" y="{y:.2%}" dy=".25em">{escape(word)}</text>'
+            for (x, y), inside, word in places
+            if inside
+        )
+        return f'<g class="labels" font-weight="{700 if self.bold else 400}">{"".join(texts)}</g>'
 
 
 @dataclass(frozen=True)
@@ -172,74 +179,35 @@ class Star(Mark):
             "color": "white",
             "line": {"color": INK, "width": 1.4},
         }
-        return [scatter(self.point, mode="markers", marker=star, name="target", cliponaxis=False)]
+        unlisted = {"name": "target", "showlegend": False}
+        return [scatter(self.point, mode="markers", marker=star, cliponaxis=False, **unlisted)]
 
-    def margin(self, extent: Extent) -> str:
+    def overlay(self, extent: Extent) -> str:
         x, y = extent.fractions(self.point)
-        return f'<text class="star" x="{x:.2%}" y="{y:.2%}" dy=".3em">★</text>'
+        outline = "M2.5-3.5H10.7L4.1 1.3 6.6 9.1 0 4.3-6.6 9.1-4.1 1.3-10.7-3.5H-2.5L0-11.2Z"
+        star = f'<path d="{outline}" fill="white" stroke="{INK}" stroke-width="1.4"/>'
+        return f'<svg x="{x:.2%}" y="{y:.2%}">{star}</svg>' if extent.holds(self.point) else ""
 
 
 @dataclass(frozen=True)
-class Pin(Mark):
-    """A point that the user can move, marked with the first letter of its name."""
+class Pinned(Mark):
+    """A pin in an exported figure. On the page it is a button instead."""
 
-    name: str
-    point: Array
+    pin: Pin
 
     def series(self) -> list[Series]:
-        return [Series(self.name, self.point)]
+        return [Series(self.pin.name, np.array(self.pin.point))]
 
     def traces(self) -> list[Trace]:
         disc = {"size": 19, "color": INK, "line": {"color": "white", "width": 1.5}}
-        letter = {"text": [self.name[0]], "textfont": {"color": "white", "size": 11, "weight": 700}}
-        identity = {"name": self.name, "uid": f"pin{self.name}", "meta": {"pin": self.name.lower()}}
-        style = {"mode": "markers+text", "marker": disc, "cliponaxis": False}
-        return [scatter(self.point, **letter, **identity, **style)]
-
-    def margin(self, extent: Extent) -> str:
-        x, y = (f"{share:.2%}" for share in extent.fractions(self.point))
-        disc = f'<circle cx="{x}" cy="{y}" r="9.5" fill="{INK}" stroke="white" stroke-width="1.5"/>'
-        return f'{disc}<text class="letter" x="{x}" y="{y}" dy=".3em">{self.name[0]}</text>'
+        letter = {"text": [self.pin.letter], "textfont": {"color": "white", "weight": 700}}
+        style = {"mode": "markers+text", "marker": disc, "cliponaxis": False, "name": self.pin.name}
+        return [scatter(self.pin.point, **letter, **style, showlegend=False)]
 
 
 @dataclass(frozen=True)
-class Handle(Mark):
-    """A small square that the user can drag to change the setting `key`."""
-
-    key: str
-    point: Array
-    notations: tuple[Notation, Notation] | None = None
-
-    def series(self) -> list[Series]:
-        return [Series(self.key.rpartition("_")[2], self.point, notations=self.notations)]
-
-    def traces(self) -> list[Trace]:
-        square = {
-            "symbol": "square",
-            "size": 10,
-            "color": "white",
-            "line": {"color": INK, "width": 1.5},
-        }
-        return [scatter(self.point, mode="markers", marker=square, meta={"pin": self.key})]
-
-
-@dataclass(frozen=True)
-class Tooltip(Mark):
-    """Two lines that show only while the pointer is on `point`."""
-
-    point: Array
-    heading: str
-    detail: str
-
-    def traces(self) -> list[Trace]:
-        words = f"{escape(self.heading)}<br>{escape(self.detail)}"
-        unseen = {"mode": "markers", "marker": {"size": 19, "opacity": 0}}
-        return [scatter(self.point, **unseen, hoverinfo="text", hovertext=[words])]
-
-
-@dataclass(frozen=True)
-class Numbers(Mark):
-    """Nothing to see: the numbers that other marks only sketch."""
+class Data(Mark):
+    """It draws nothing, and holds for export the numbers that other marks only sketch."""
 
     numbers: Series
 

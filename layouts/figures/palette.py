@@ -31,15 +31,15 @@ _CLASSES = ("#c93c06", "#1d4f9c", *_OBJECTIVES[3:11])
 _DASHES = ((), (9, 4), (2, 3), (6, 6), (), (12, 3, 2, 3), (3, 6))
 
 
-class Pen(NamedTuple):
+class LineStyle(NamedTuple):
     colour: str
     dash: tuple[int, ...]
 
 
-def pen(key: str, place: int) -> Pen:
+def line_style(key: str, place: int) -> LineStyle:
     """The dashes follow the `place` in a list, so that curves differ by more than colour."""
     colour = _OBJECTIVES[list(CATALOG).index(key) % len(_OBJECTIVES)]
-    return Pen(colour, _DASHES[place % len(_DASHES)])
+    return LineStyle(colour, _DASHES[place % len(_DASHES)])
 
 
 def class_colour(label: int) -> str:

@@ -7,7 +7,7 @@ import numpy as np
 import shapely
 
 from layouts.figures.layer import Layer, Mark
-from layouts.figures.marks import Dots, Lines, Numbers
+from layouts.figures.marks import Data, Dots, Lines
 from layouts.figures.palette import INK, TRAIL
 from layouts.figures.series import Series
 from objectives.analysis.descent import Path
@@ -15,7 +15,7 @@ from objectives.base import Array
 
 
 @dataclass(frozen=True)
-class Trail:
+class DescentPath:
     path: Path
 
     @cached_property
@@ -35,7 +35,7 @@ class Trail:
         travelled = np.vstack([self.corners[self.corners[:, 2] < step, :2], here])
         marks: list[Mark] = [
             Lines(self.corners[:, :2], INK, 1, dash=(1, 3)),
-            Numbers(Series("The descent", self.path.outputs[: step + 1])),
+            Data(Series("The descent", self.path.outputs[: step + 1])),
             Lines(travelled, "white", 4.5),
             Lines(travelled, TRAIL, 2.5),
             Dots(here, "white", 15),

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from layouts.text import number, pair
+from layouts.engine.formatting import number, pair
 from objectives.base import Array
 
 

@@ -1,20 +1,16 @@
 """An objective over the output plane: its contours and its gradient field."""
 
-from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
 import shapely
 
 from layouts.figures.bands import Bands
-from layouts.figures.frame import Point
 from layouts.figures.layer import Layer, Mark
 from layouts.figures.levels import even_levels, log_levels
-from layouts.figures.marks import Area, Dots, Labels, Lines, Numbers, Tooltip
+from layouts.figures.marks import Area, Data, Dots, Labels, Lines
 from layouts.figures.palette import ALARM, COST, INK, STRENGTH, UNDEFINED
 from layouts.figures.series import Series
-from layouts.text import number
 from objectives import Objective
 from objectives.analysis.plane import (
     AXIS,
@@ -25,11 +21,8 @@ from objectives.analysis.plane import (
     target,
 )
 from objectives.analysis.ranking import misranked_hits
-from objectives.analysis.rounding import without_rounding_error
 from objectives.base import Array
 from objectives.squared import AdditiveNoise
-
-Pins = tuple[tuple[str, Point], ...]
 
 _GRID = mesh()
 _ARROW_AXIS = np.arange(-7, 8) * 0.13
@@ -69,7 +62,7 @@ def hit_and_miss() -> Layer:
         [
             Area(hits, COST[1]),
             Area(misses, STRENGTH[1]),
-            Numbers(Series("The border", np.array([(-1, -1), (1, 1)]))),
+            Data(Series("The border", np.array([(-1, -1), (1, 1)]))),
         ]
     )
 
@@ -124,27 +117,9 @@ def gradient_field(
     with np.errstate(invalid="ignore"):
         vectors = at_arrows / arrow_strength[..., None] * (0.05 + 0.065 * share[..., None])
     named = {"push on y₁": at_arrows[..., 0], "push on y₂": at_arrows[..., 1]}
-    numbers = [Numbers(Series(name, _ARROW_GRID, values)) for name, values in named.items()]
+    numbers = [Data(Series(name, _ARROW_GRID, values)) for name, values in named.items()]
     arrows = Lines(_arrows(_ARROW_GRID, vectors), width=1.2)
     return Layer([bands, *_undefined(strength), arrows, *numbers])
-
-
-def height_at_pins(objective: Objective, sample_class: int, pins: Pins, logarithmic: bool) -> Layer:
-    """What the pointer reads on the contours at each pin, which may lie between grid points."""
-    t, symbol = target(sample_class), cost_symbol(objective, logarithmic=logarithmic)
-    return _at_pins(pins, symbol, lambda y: measure(objective, y, t, logarithmic=logarithmic))
-
-
-def push_at_pins(objective: Objective, sample_class: int, pins: Pins, through: bool) -> Layer:
-    """The same for the gradient field."""
-    t, symbol = target(sample_class), push_symbol(objective, through_sigmoid=through)
-    push = partial(learning_direction, objective, t=t, through_sigmoid=through)
-    return _at_pins(pins, f"|{symbol}|", lambda y: _length(push(y)))
-
-
-def _at_pins(pins: Pins, symbol: str, function: Callable[[Array], Array]) -> Layer:
-    values = ((name, y, without_rounding_error(function, y)) for name, y in pins)
-    return Layer([Tooltip(y, f"{symbol} = {number(v)}", f"at {name}") for name, y, v in values])
 
 
 def _undefined(values: Array) -> list[Mark]:

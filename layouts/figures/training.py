@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 import shapely
 
-from layouts.figures.curves import Entry, grid_lines, named_curves
-from layouts.figures.frame import COMPACT, Axis, Frame
-from layouts.figures.layer import Extent, Layer, Mark
+from layouts.figures.axes import COMPACT, Axes, Axis
+from layouts.figures.curves import Entry, named_curves
+from layouts.figures.layer import Layer, Mark
 from layouts.figures.levels import round_ticks
-from layouts.figures.marks import Area, Dots, Labels, Lines, Numbers
+from layouts.figures.marks import Area, Data, Dots, Labels, Lines
 from layouts.figures.palette import INK, MUTED, UNDEFINED, class_colour, class_tint
 from layouts.figures.series import Series
 from objectives.analysis.plane import mesh, region_above
@@ -26,7 +26,7 @@ ON_THE_DATA, ON_THE_CONTOURS = 300, 150
 
 
 @dataclass(frozen=True, eq=False)
-class Canvas:
+class DataPlane:
     """The square on which an experiment's samples and decisions are drawn."""
 
     experiment: Experiment
@@ -56,7 +56,7 @@ class Canvas:
         axis = 1.03 * np.linspace(-self.reach, self.reach, 61)
         return axis, origin + mesh(axis).reshape(-1, 2) @ out_of
 
-    def frame(self) -> Frame:
+    def axes(self) -> Axes:
         data, reach = self.experiment.data, self.reach
         marks: list[Mark] = [
             class_dots(self.shown.x[self.shown.labels == label], label, data)
@@ -77,31 +77,28 @@ class Canvas:
                 Labels(np.array(middles), [class_names(data)[k][:12] for k in labels], True)
             )
         x, y = (Axis(title, (-reach, reach), (-reach, 0, reach)) for title in titles)
-        return Frame(x, y, COMPACT, marks, square=True)
+        return Axes(x, y, COMPACT, marks)
 
     def decisions(self, classifier: Classifier, epoch: int) -> Layer:
         """Where each class's output is the highest."""
         (axis, x), reach = self.grid, self.reach
-        extent = Extent((-reach, reach), (-reach, reach))
         y = classifier.outputs(x, epoch).T.reshape(-1, len(axis), len(axis))
         square = shapely.box(-reach, -reach, reach, reach)
         if np.isnan(y).any():
-            return Layer(
-                [Area(square, UNDEFINED), Labels(np.zeros(2), ["diverged"], bold=True)], extent
-            )
+            return Layer([Area(square, UNDEFINED), Labels(np.zeros(2), ["diverged"], bold=True)])
         first = class_names(self.experiment.data)[0]
         # The last class lies under all; each other is painted where it beats those beneath it.
         marks: list[Mark] = [Area(square, class_tint(len(y) - 1))]
-        marks.append(Numbers(Series(f"The lead of {first}", mesh(axis), y[0] - y[1:].max(axis=0))))
+        marks.append(Data(Series(f"The lead of {first}", mesh(axis), y[0] - y[1:].max(axis=0))))
         for label in reversed(range(len(y) - 1)):
             ahead = region_above(axis, y[label] - y[label + 1 :].max(axis=0), 0)
             area = Area(ahead.simplify(reach / 400, preserve_topology=False), class_tint(label))
             marks += [area, Lines(area.outline(), INK, 1.2)] if len(y) == 2 else [area]
-        return Layer(marks, extent)
+        return Layer(marks)
 
 
 @dataclass(frozen=True, eq=False)
-class Trial:
+class TrainingRun:
     """An experiment that has been run."""
 
     experiment: Experiment
@@ -120,12 +117,12 @@ class Trial:
         return trained, tested
 
     @cached_property
-    def _travellers(self) -> Samples:
+    def _shown(self) -> Samples:
         return some_of(self.experiment.samples[0], ON_THE_CONTOURS)
 
     def outputs(self, index: int, epoch: int, sample_class: int) -> Layer:
         """Where some training samples of one class stand, or of all if there are over two."""
-        some, data = self._travellers, self.experiment.data
+        some, data = self._shown, self.experiment.data
         classes = data.classes
         y = self.classifiers[index].outputs(some.x, epoch)
         if classes == 2:
@@ -161,17 +158,22 @@ def class_dots(points: Array, label: int, data: MadeUp | FromTable) -> Dots:
     return Dots(points, colour, 5.5, "white", name)
 
 
-def score_curves(entries: Sequence[Entry], epochs: Sequence[int], shares: Array) -> Layer:
-    """One row of `shares` for each entry, drawn as percentages."""
+def score_axes(epochs: Sequence[int], shares: Array) -> Axes:
     # The untrained network's scores would squeeze all the rest into a sliver.
     trained = shares[:, min(2, len(epochs) - 1) :]
     span = [np.nanmin(trained, initial=0.95), np.nanmax(trained, initial=0.05)]
     ticks = round_ticks(100 * np.array(span), 4)
     pad = (ticks[-1] - ticks[0]) / 30
-    extent = Extent((0, epochs[-1]), (ticks[0] - pad, ticks[-1] + pad))
-    curves = [np.column_stack([epochs, 100 * row]) for row in shares]
-    return Layer([grid_lines(ticks, extent), *named_curves(entries, curves, 1.7)], extent, ticks)
+    percentages = Axis("%", (ticks[0] - pad, ticks[-1] + pad), ticks)
+    return Axes(Axis("epoch").within((0, epochs[-1]), 4), percentages, grid=True)
 
 
-def cursor(extent: Extent, x: float) -> Layer:
-    return Layer([Lines(np.array([(x, y) for y in extent.y]), MUTED, 1.5)], extent)
+def score_curves(entries: Sequence[Entry], epochs: Sequence[int], shares: Array) -> Layer:
+    """One row of `shares` for each entry, drawn as percentages."""
+    return Layer(
+        named_curves(entries, [np.column_stack([epochs, 100 * row]) for row in shares], 1.7)
+    )
+
+
+def cursor(epoch: int) -> Layer:
+    return Layer([Lines(np.array([(epoch, -10), (epoch, 110)]), MUTED, 1.5)])

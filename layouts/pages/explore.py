@@ -1,24 +1,39 @@
 """Explore: one objective, as contours and as a gradient field."""
 
 import math
-from typing import Any
+from functools import partial
 
-from dash import html
-from markupsafe import Markup
+import htpy as h
+import numpy as np
+from htpy import Node
 
-from layouts import controls, descent, formula, probes, tuning
-from layouts.fields import Choice, Switch
+from layouts.components import controls, slots
+from layouts.components.arrangement import row, workspace
+from layouts.components.rendering import control
+from layouts.engine.call import EMPTY, Call, call
+from layouts.engine.formatting import number, pair
+from layouts.engine.link import Link, value_in
+from layouts.engine.plot import Pin, Plot, Point
+from layouts.engine.scene import Changes, Page, Scene
+from layouts.engine.settings import Choice, Switch
 from layouts.figures import surfaces
-from layouts.figures.frame import Point, output_plane
-from layouts.figures.relief import Relief
-from layouts.figures.surfaces import contours, cost_symbol, gradient_field, push_symbol
-from layouts.link import Changes, Link
-from layouts.scene import EMPTY, Page, Part, Plot, Scene, part
-from layouts.text import pair
+from layouts.figures.axes import output_plane
+from layouts.figures.surface3d import Surface3D
+from layouts.pages.parts import descent, formula, probes
+from layouts.pages.parts.objective import (
+    SAMPLE_CLASS,
+    caption,
+    draw_again,
+    introduction,
+    parameter_controls,
+    picker,
+    take_objective,
+)
+from layouts.pages.parts.zoom import zoomable
 from objectives import Objective
-from objectives.analysis.descent import Descent
-from objectives.analysis.plane import target
+from objectives.analysis.plane import learning_direction, target
 from objectives.analysis.ranking import misranked_hits
+from objectives.analysis.rounding import without_rounding_error
 from objectives.formula.objective import Formula
 from objectives.squared import AdditiveNoise
 
@@ -31,128 +46,135 @@ FIELD = Choice(
     synonyms={"error signal": "signal"},
 )
 SHADE = Switch("shade", "Shade misranked hits")
-RELIEF = Switch("3d", "3D")
+IN_3D = Switch("3d", "3D")
 PINNED = Switch("probes", "Pin the probes on the plots", default=True)
 DESCENT = Switch("descent", "Descend from a start")
 
 
-def layout() -> list[Any]:
-    shading = [controls.switch(SHADE), controls.text("share", "hint")]
-    descending = [controls.switch(DESCENT), controls.region("descent", "stack")]
+def layout(link: Link, objective: Objective, descending: bool) -> Node:
+    typed = isinstance(objective, Formula) and [
+        slots.text("reading"),
+        formula.reading_menu(objective),
+        formula.box(link),
+        h.p(".hint.note")[objective.note],
+    ]
+    race = [
+        controls.player(descent.STEP),
+        controls.slider(descent.RATE),
+        slots.text("outcome", "hint"),
+    ]
+    options = [
+        controls.choice(SAMPLE_CLASS),
+        controls.switch(SHADE),
+        slots.text("share", "hint"),
+        controls.switch(PINNED),
+        controls.switch(DESCENT),
+        descending and descent.options([objective]),
+    ]
     side = [
-        controls.text("introduction"),
-        controls.text("reading"),
-        controls.region("reading"),
-        controls.region("formula"),
-        controls.text("refusal"),
-        html.Div(
-            [controls.region("parameters", "stack"), controls.region("player", "stack")],
-            className="dock",
-        ),
-        html.Div(
-            [controls.choice(tuning.SAMPLE_CLASS), *shading, controls.switch(PINNED), *descending],
-            className="options",
-        ),
+        slots.text("introduction"),
+        typed and h.div(".stack")[typed],
+        h.div(".dock")[parameter_controls(objective), descending and race],
+        h.div(".options")[options],
     ]
     views = [
-        controls.view(
-            "contour",
-            "Contours",
-            controls.row(controls.switch(RELIEF), controls.choice(LEVELS)),
-            click=True,
-        ),
-        controls.view("field", "Gradient field", controls.choice(FIELD), click=True),
+        slots.figure("contour", "Contours", row(controls.switch(IN_3D), controls.choice(LEVELS))),
+        slots.figure("field", "Gradient field", controls.choice(FIELD)),
     ]
+    place = controls.choice(probes.PLACE_OR_START if descending else probes.PLACE)
     below = [
-        controls.row(
-            html.H2("Probes"),
-            html.Span("A click moves", className="hint"),
-            controls.region("place"),
-            controls.text("remark", "remark"),
+        row(
+            h.h2["Probes"],
+            control(probes.PLACE.key, h.span(".hint")["A click moves"], place),
+            slots.text("remark", "remark"),
         ),
-        html.Div(probes.cards(), className="probes"),
+        h.div(".probes")[probes.cards()],
     ]
-    main = html.Div(views, className="views")
-    return [tuning.picker(), controls.workspace(side, main, below, "explore")]
+    return [picker(), workspace(side, h.div(".views")[views], below, "explore")]
 
 
 def scene(link: Link) -> Scene:
-    objective = tuning.take_objective(link)
-    sample_class = int(link.take(tuning.SAMPLE_CLASS))
-    log = link.take(LEVELS) == "log"
-    shade = link.take(SHADE)
-    through = link.take(FIELD) == "signal"
-    relief = link.take(RELIEF)
-    points = {name: probes.take_point(link, fields) for name, fields in probes.PROBES.items()}
-    pins = tuple(points.items()) if link.take(PINNED) else ()
-    how, step = descent.take_descent(link, sample_class) if link.take(DESCENT) else (None, 0)
-    place = probes.PLACE_OR_START if how else probes.PLACE
-    link.take(place)
+    objective = take_objective(link)
+    sample_class = int(link.take(SAMPLE_CLASS))
+    log, shade = link.take(LEVELS) == "log", link.take(SHADE)
+    through, in_3d = link.take(FIELD) == "signal", link.take(IN_3D)
+    points = {name: probes.take_point(link, pair) for name, pair in probes.PROBES.items()}
+    pinned = dict(points) if link.take(PINNED) else {}
+    run, step, path = None, 0, None
+    if link.take(DESCENT):
+        how, step = descent.take_descent(link, sample_class)
+        run, pinned["Start"] = descent.Run(objective, how), how.start
+        path = call(descent.progress, run, step)
+    link.take(probes.PLACE_OR_START if run else probes.PLACE)
 
-    name, path = tuning.caption(objective), None
-    if how:
-        pins += (("Start", how.start),)
-        path = part(descent.progress, objective, how, step)
-    contour = Plot(
-        f"{name}: {'logarithmic contours' if log else 'contours'}",
-        part(output_plane, sample_class, cost_symbol(objective, logarithmic=log), pins),
-        part(contours, objective, sample_class, logarithmic=log, shade=shade),
-        path,
-        part(surfaces.height_at_pins, objective, sample_class, pins, log),
-    )
-    push = push_symbol(objective, through_sigmoid=through)
-    field = Plot(
-        f"{name}: {'error signal' if through else 'gradient field'}",
-        part(output_plane, sample_class, f"|{push}|", pins),
-        part(gradient_field, objective, sample_class, through_sigmoid=through),
-        path,
-        part(surfaces.push_at_pins, objective, sample_class, pins, through),
-    )
-    caption: Part[str] = part(contour_caption, objective, sample_class, log)
-    if relief:
-        caption = part(relief_caption)
-        contour = Plot(
-            f"{name}: surface", part(surface, objective, sample_class, log, pins, how, step, shade)
+    def pins(of_field: bool) -> tuple[Pin, ...]:
+        tooltip, option = (push_at, through) if of_field else (height_at, log)
+        return tuple(
+            Pin(name.lower(), name, y, name[0], call(tooltip, objective, sample_class, y, option))
+            for name, y in pinned.items()
         )
 
-    fields = tuple(tuning.parameter_fields(objective).values())
-    typed = objective if isinstance(objective, Formula) else None
+    name = caption(objective)
+    contour = Plot(
+        f"{name}: {'logarithmic contours' if log else 'contours'}",
+        call(output_plane, sample_class, surfaces.cost_symbol(objective, logarithmic=log)),
+        call(surfaces.contours, objective, sample_class, logarithmic=log, shade=shade),
+        path,
+        pins(of_field=False),
+        clickable=True,
+    )
+    field = Plot(
+        f"{name}: {'error signal' if through else 'gradient field'}",
+        call(
+            output_plane,
+            sample_class,
+            f"|{surfaces.push_symbol(objective, through_sigmoid=through)}|",
+        ),
+        call(surfaces.gradient_field, objective, sample_class, through_sigmoid=through),
+        path,
+        pins(of_field=True),
+        clickable=True,
+    )
+    plots = {"contour": zoomable(link, "contour", contour), "field": zoomable(link, "field", field)}
+    texts: dict[str, Call[Node]] = {
+        "introduction": call(introduction, objective.family),
+        "contour-caption": call(contour_caption, objective, sample_class, log),
+        "field-caption": call(field_caption, objective.maximised, through),
+        "share": call(misranking, objective, sample_class) if shade else EMPTY,
+        "outcome": call(descent.outcome, run) if run else EMPTY,
+        "remark": call(probes.remark, objective, sample_class, *points.values()),
+        **{
+            f"probe-{n}": call(probes.reading, objective, sample_class, y)
+            for n, y in points.items()
+        },
+    }
+    if isinstance(objective, Formula):
+        texts["reading"] = call(formula.explanation, objective)
+    if in_3d:
+        raised = call(
+            surface, objective, sample_class, log, tuple(pinned.items()), run, step, shade
+        )
+        plots["contour"], texts["contour-caption"] = (
+            Plot(f"{name}: surface", raised),
+            call(caption_3d),
+        )
     return Scene(
-        title=name,
-        regions={
-            "page": part(layout),
-            "formula": part(controls.text_box, formula.text_field()) if typed else EMPTY,
-            "reading": part(formula.inputs, typed.formula) if typed else EMPTY,
-            "parameters": part(tuning.parameter_controls, fields),
-            "player": part(player) if how else EMPTY,
-            "descent": part(descent.settings, descent.switches_for([objective])) if how else EMPTY,
-            "place": part(controls.choice, place),
-        },
-        plots={"contour": contour, "field": field},
-        texts={
-            "introduction": part(tuning.introduction, objective.family),
-            "reading": part(formula.explanation, typed) if typed else EMPTY,
-            "refusal": part(formula.refusal, formula.draft_complaint(link)) if typed else EMPTY,
-            "contour-caption": caption,
-            "field-caption": part(field_caption, objective.maximised, through),
-            "share": part(misranking, objective, sample_class) if shade else EMPTY,
-            "outcome": part(descent.outcome, objective, how) if how else EMPTY,
-            "remark": part(probes.remark, objective, sample_class, *points.values()),
-            **{
-                f"probe-{name}": part(probes.reading, objective, sample_class, point)
-                for name, point in points.items()
-            },
-        },
-        runs=[(objective, how)] if how else [],
+        name, partial(layout, link, objective, bool(run)), plots, texts, [run] if run else []
     )
 
 
-def player() -> list[Any]:
-    return [
-        controls.player(descent.STEP),
-        controls.slider(descent.RATE),
-        controls.text("outcome", "hint"),
-    ]
+def height_at(objective: Objective, sample_class: int, y: Point, log: bool) -> str:
+    """What the contours show at a pin, which may lie between the points of their grid."""
+    height = partial(surfaces.measure, objective, t=target(sample_class), logarithmic=log)
+    symbol = surfaces.cost_symbol(objective, logarithmic=log)
+    return f"{symbol} = {number(without_rounding_error(height, y))}"
+
+
+def push_at(objective: Objective, sample_class: int, y: Point, through: bool) -> str:
+    """The same for the gradient field."""
+    push = partial(learning_direction, objective, t=target(sample_class), through_sigmoid=through)
+    symbol = surfaces.push_symbol(objective, through_sigmoid=through)
+    return f"|{symbol}| = {number(np.hypot(*without_rounding_error(push, y)))}"
 
 
 def surface(
@@ -160,23 +182,25 @@ def surface(
     sample_class: int,
     logarithmic: bool,
     pins: tuple[tuple[str, Point], ...],
-    how: Descent | None,
+    run: descent.Run | None,
     step: int,
     shade: bool,
-) -> Relief:
-    path = None
-    if how:
-        run = descent.trail(objective, how).path
-        path = run.outputs[: run.steps_to_failure][: step + 1]
-    return Relief(objective, sample_class, logarithmic, pins, path, shade)
+) -> Surface3D:
+    path = run and run.result().path
+    travelled = path.outputs[: path.steps_to_failure][: step + 1] if path else None
+    return Surface3D(objective, sample_class, logarithmic, pins, travelled, shade)
 
 
-def relief_caption() -> Markup:
-    return Markup(
-        '<span class="with-webgl">Drag to turn it. It catches up when the motion stops.</span>'
-        '<span class="without-webgl alarm">3D needs WebGL, which this browser lacks or has '
-        "turned off. Switch 3D off to see the same surface as contours.</span>"
-    )
+def caption_3d() -> Node:
+    return [
+        h.span(".with-webgl")[
+            "Drag to turn it. ", h.button(".tool", data_reset_camera=True)["Reset the view"]
+        ],
+        h.span(".without-webgl.alarm")[
+            "3D needs WebGL, which this browser lacks or has turned off. "
+            "Switch 3D off to see the same surface as contours."
+        ],
+    ]
 
 
 def contour_caption(objective: Objective, sample_class: int, logarithmic: bool) -> str:
@@ -195,34 +219,20 @@ def field_caption(maximised: bool, through_sigmoid: bool) -> str:
     return f"Learning moves the outputs {direction}, hardest where it is dark."
 
 
-def misranking(objective: Objective, sample_class: int) -> str:
+def misranking(objective: Objective, sample_class: int) -> Node:
     share = misranked_hits(objective, sample_class).share
     if math.isnan(share):
         return "Hits cannot be ranked while the formula is undefined in places."
-    return Markup("<strong>{:.1%}</strong> of all hits score worse than the best miss.").format(
-        share
-    )
+    return [h.strong[f"{share:.1%}"], " of all hits score worse than the best miss."]
 
 
 def choose_class(link: Link, text: str) -> Changes:
     """The action that changes the sample's class, and mirrors the descent's start with it."""
-    changes: dict[str, str | None] = {tuning.SAMPLE_CLASS.key: text}
-    if (
-        Link({tuning.SAMPLE_CLASS.key: text}).take(tuning.SAMPLE_CLASS)
-        != link.texts[tuning.SAMPLE_CLASS.key]
-    ):
-        changes |= {"start1": link.given.get("start2"), "start2": link.given.get("start1")}
-    return changes
+    chosen = {SAMPLE_CLASS.key: text}
+    if value_in(chosen, SAMPLE_CLASS) == link.texts[SAMPLE_CLASS.key]:
+        return chosen
+    return {**chosen, "start1": link.given.get("start2"), "start2": link.given.get("start1")}
 
 
-PAGE = Page(
-    "",
-    "Explore",
-    scene,
-    {
-        "place-pin": probes.place_pin,
-        "redraw": tuning.draw_again,
-        "class": choose_class,
-        **formula.actions(""),
-    },
-)
+ACTIONS = {"place-pin": probes.place_pin, "redraw": draw_again, "class": choose_class}
+PAGE = Page("", "Explore", scene, {**ACTIONS, **formula.actions("")})

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from objectives.analysis.plane import target
 from objectives.analysis.rounding import without_rounding_error
 from objectives.base import Array, Objective
+from objectives.errors import InputError
 from objectives.margin import Pairwise
 from objectives.search import lowest_point
 
@@ -23,7 +24,7 @@ def optimal_output(objective: Objective, posterior: ArrayLike) -> Array:
     """The y1 with the lowest expected cost, where class 1 has probability `posterior`."""
     q = np.reshape(np.asarray(posterior, dtype=float), (-1, 1))
     if not ((q > 0) & (q < 1)).all():
-        raise ValueError("the posterior must lie strictly between 0 and 1")
+        raise InputError("the posterior must lie strictly between 0 and 1")
 
     def expected(y1: Array) -> Array:
         y, excess = _with_rival(objective, y1), objective.averaged.excess

@@ -9,6 +9,7 @@ import numpy as np
 
 from objectives.analysis.plane import lead, target
 from objectives.base import Array, Objective, stacked
+from objectives.errors import InputError
 from objectives.optimisers import optimiser
 from objectives.parameter import POSITIVE, Domain
 
@@ -30,7 +31,7 @@ class Descent:
 
     def __post_init__(self) -> None:
         if np.array(self.start, dtype=object).shape != (2,):
-            raise ValueError(f"start must be {_START.description}, not {self.start!r}")
+            raise InputError(f"start must be {_START.description}, not {self.start!r}")
         y1, y2 = (_START.check("start", y) for y in self.start)
         object.__setattr__(self, "start", (y1, y2))
         object.__setattr__(self, "steps", _STEPS.check("steps", self.steps))

@@ -8,6 +8,7 @@ from contourpy import contour_generator
 from shapely.geometry.base import BaseGeometry
 
 from objectives.base import Array, Objective
+from objectives.errors import InputError
 
 # Even steps, and finer ones at the rim, where cross-entropy runs off to infinity.
 _RIM = np.array([0.99, 0.995, 0.999])
@@ -18,7 +19,7 @@ EVENLY_SPACED = np.s_[2:-2, 2:-2]
 def target(sample_class: int) -> Array:
     """The desired outputs for a sample of class 1 or 2."""
     if sample_class not in (1, 2):
-        raise ValueError(f"the sample's class must be 1 or 2, not {sample_class!r}")
+        raise InputError(f"the sample's class must be 1 or 2, not {sample_class!r}")
     return np.array([1.0, -1.0] if sample_class == 1 else [-1.0, 1.0])
 
 

@@ -9,6 +9,7 @@ from typing import Any, Self
 import numpy as np
 
 from objectives.base import Array, Objective
+from objectives.errors import InputError
 from objectives.formula.evaluator import Evaluator
 from objectives.formula.interpretation import (
     TINY,
@@ -59,9 +60,9 @@ class Formula(Objective):
 
     def __post_init__(self) -> None:
         if not isinstance(self.formula, str):
-            raise ValueError(f"formula must be text, not {self.formula!r}")
+            raise InputError(f"formula must be text, not {self.formula!r}")
         if self.reading not in ("auto", *READINGS):
-            raise ValueError(f"reading must be auto, {', '.join(READINGS)}, not {self.reading!r}")
+            raise InputError(f"reading must be auto, {', '.join(READINGS)}, not {self.reading!r}")
         given = dict(self.letters)
         checked = ((n, REAL.check(n, given.get(n, p.default))) for n, p in self.parameters.items())
         object.__setattr__(self, "letters", tuple(checked))

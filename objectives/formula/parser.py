@@ -9,6 +9,7 @@ from lark import Lark, Token, UnexpectedToken, v_args
 from lark.exceptions import VisitError
 from lark.visitors import Transformer_NonRecursive
 
+from objectives.errors import InputError
 from objectives.formula.functions import applied, arity
 from objectives.formula.letters import GREEK, can_slide, symbol
 from objectives.formula.readings import (
@@ -52,7 +53,7 @@ _PARSER = Lark(_GRAMMAR, parser="lalr", lexer="basic")
 _GREEK_NAMES = {letter: name for name, letter in GREEK.items()}
 
 
-class FormulaError(ValueError):
+class FormulaError(InputError):
     """Says what is wrong, and shows the text with ▶ before the place."""
 
     def __init__(self, text: str, position: int, complaint: str) -> None:

@@ -1,5 +1,7 @@
 """The limits of a table, and the words for what was refused or left out."""
 
+from objectives.errors import InputError
+
 MOST_BYTES = 8_000_000
 MOST_UNPACKED_BYTES = 100_000_000
 MOST_ROWS = 100_000
@@ -7,7 +9,7 @@ MOST_COLUMNS = 128
 MOST_CLASSES = 30
 
 
-class TableError(ValueError):
+class TableError(InputError):
     """A sentence for the user: what is wrong, where, and what to do about it."""
 
     sheets: tuple[str, ...] = ()  # If one sheet of a workbook is refused, another may do.

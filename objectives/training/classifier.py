@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from objectives.base import Array, Indices, Objective
+from objectives.errors import InputError
 from objectives.training.learning import Recipe, Teacher, learn
 from objectives.training.network import Network
 
@@ -25,14 +26,14 @@ class Classifier:
         """The outputs (P, classes) after so many epochs. A list of epochs adds a first axis."""
         x = _features(x)
         if x.shape[1] != len(self.centre):
-            raise ValueError(f"x must have {len(self.centre)} features, not {x.shape[1]}")
+            raise InputError(f"x must have {len(self.centre)} features, not {x.shape[1]}")
         with np.errstate(all="ignore"):
             return self.history[epoch].outputs((x - self.centre) / self.spread)
 
     def predict(self, x: ArrayLike) -> Array:
         """The class whose output is highest."""
         if self.diverged_at is not None:
-            raise ValueError(
+            raise InputError(
                 f"training diverged in epoch {self.diverged_at}, so it predicts nothing"
             )
         return self.classes[self.outputs(x).argmax(axis=-1)]
@@ -71,12 +72,12 @@ def train_together(
     x = _features(x)
     classes, indices = np.unique(np.asarray(labels), return_inverse=True)
     if indices.shape != (len(x),) or len(classes) < 2:
-        raise ValueError(f"labels must be one for each of the {len(x)} rows, of 2 or more classes")
+        raise InputError(f"labels must be one for each of the {len(x)} rows, of 2 or more classes")
     if (classes != classes).any():
-        raise ValueError("labels must not be NaN; drop the rows that have none")
+        raise InputError("labels must not be NaN; drop the rows that have none")
     by_class = np.ones(len(classes)) if class_weights is None else np.asarray(class_weights, float)
     if by_class.shape != classes.shape or not (np.isfinite(by_class) & (by_class > 0)).all():
-        raise ValueError(f"class_weights must be {len(classes)} numbers above 0")
+        raise InputError(f"class_weights must be {len(classes)} numbers above 0")
 
     targets = 2 * np.eye(len(classes))[indices] - 1
     weights = by_class[indices, None] / by_class[indices].mean()
@@ -110,5 +111,5 @@ def standard_scale(x: Array) -> tuple[Array, Array]:
 def _features(x: ArrayLike) -> Array:
     x = np.asarray(x, dtype=float)
     if x.ndim != 2 or not x.size or not np.isfinite(x).all():
-        raise ValueError("x must be a table of finite numbers, with one row for each pattern")
+        raise InputError("x must be a table of finite numbers, with one row for each pattern")
     return x

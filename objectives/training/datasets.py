@@ -7,6 +7,7 @@ import numpy as np
 from numpy.random import RandomState
 
 from objectives.base import Array, Indices
+from objectives.errors import InputError
 
 TEST_SAMPLES = 1000
 _CENTRE, _SPREAD = np.array([0.24, 0.24]), 0.26
@@ -60,9 +61,9 @@ def make(
 ) -> tuple[Samples, Samples]:
     """Training and test samples, of which `share` are class 1. Only training labels are flipped."""
     if shape not in SHAPES:
-        raise ValueError(f"there is no shape {shape!r}; choose from: {', '.join(SHAPES)}")
+        raise InputError(f"there is no shape {shape!r}; choose from: {', '.join(SHAPES)}")
     if not (size >= 4 and 0 < share <= 0.5 and 0 <= flipped <= 0.5):
-        raise ValueError("size must be 4 or more, share above 0 up to 0.5, and flipped 0 to 0.5")
+        raise InputError("size must be 4 or more, share above 0 up to 0.5, and flipped 0 to 0.5")
     random = RandomState([seed, 2])
 
     def draw(count: int) -> Samples:
@@ -92,7 +93,7 @@ def split(samples: Samples, seed: int = 0, held_out: float = 0.25) -> tuple[Samp
 def split_rows(labels: Indices, seed: int = 0, held_out: float = 0.25) -> tuple[Indices, Indices]:
     """The positions of the samples that `split` gives for training, and for testing."""
     if not 0 < held_out < 1:
-        raise ValueError(f"held_out must be a share between 0 and 1, not {held_out}")
+        raise InputError(f"held_out must be a share between 0 and 1, not {held_out}")
     order = RandomState([seed, 3]).permutation(len(labels))
     tested = np.zeros(len(labels), dtype=bool)
     for label in np.unique(labels):

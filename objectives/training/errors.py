@@ -12,6 +12,7 @@ import numpy as np
 
 from objectives import get
 from objectives.base import Array
+from objectives.errors import InputError
 from objectives.parameter import POSITIVE
 
 
@@ -113,7 +114,7 @@ class Band(Error):
             not 0 < len(self.lower) == len(self.upper)
             or not np.less_equal(self.lower, self.upper).all()
         ):
-            raise ValueError(
+            raise InputError(
                 "a band needs as many lower limits as upper ones, and none above its own"
             )
 

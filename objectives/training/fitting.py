@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from objectives.base import Array
+from objectives.errors import InputError
 from objectives.training.errors import Band, Binomial, Error, Huber, LogSquare
 from objectives.training.learning import Recipe, Teacher, learn
 from objectives.training.neighbours import left_to_right, without_outliers
@@ -75,12 +76,12 @@ def fit_together(
     """Like `fit`, for each of `errors`, from the same random weights and batches."""
     x, t = np.asarray(x, dtype=float), np.asarray(t, dtype=float)
     if x.ndim != 1 or x.shape != t.shape or not x.size or not np.isfinite(t).all():
-        raise ValueError("x and t must be lists of finite numbers, of the same length")
+        raise InputError("x and t must be lists of finite numbers, of the same length")
     if not (np.abs(x) <= 1).all():
-        raise ValueError("x must be scaled to lie in [-1, 1]")
+        raise InputError("x must be scaled to lie in [-1, 1]")
     binomial = [isinstance(error, Binomial) for error in errors]
     if any(binomial) and not (all(binomial) and np.isin(t, (0, 1)).all()):
-        raise ValueError("Binomial needs targets of 0 and 1, and cannot share a run with others")
+        raise InputError("Binomial needs targets of 0 and 1, and cannot share a run with others")
 
     def teacher(error: Error) -> Teacher:
         return lambda y, rows: error.signal(x[rows, None], y, t[rows, None])
@@ -95,7 +96,7 @@ def fit_together(
     [networks] = deque(stages, maxlen=1)  # Only the last epoch is kept.
     fits = [Fit(networks[i], error, x, t) for i, error in enumerate(errors)]
     if any(map(_diverged, fits, starts)):
-        raise ValueError(
+        raise InputError(
             f"the fit diverged; lower the recipe's rate, which is {recipe.rate:g}"
             + (", or the strength of its penalties" if recipe.penalties else "")
         )

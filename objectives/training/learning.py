@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from objectives.base import Array, Indices
+from objectives.errors import InputError
 from objectives.optimisers import optimiser
 from objectives.parameter import POSITIVE, SEED, Domain
 from objectives.training.network import Network
@@ -33,7 +34,7 @@ class Recipe:
 
     def __post_init__(self) -> None:
         if np.ndim(self.hidden) != 1 or not 1 <= len(self.hidden) <= 2:
-            raise ValueError(f"hidden must list the units of 1 or 2 layers, not {self.hidden!r}")
+            raise InputError(f"hidden must list the units of 1 or 2 layers, not {self.hidden!r}")
         checked = {
             "hidden": tuple(_COUNT.check("hidden units", units) for units in self.hidden),
             "weight_scale": POSITIVE.check("weight_scale", self.weight_scale),
@@ -62,7 +63,7 @@ def learn(
     teacher, take the place of the random weights.
     """
     if not teachers:
-        raise ValueError("training needs at least one objective or error")
+        raise InputError("training needs at least one objective or error")
     sizes = (x.shape[1], *recipe.hidden, outputs)
     first = Network.random(sizes, recipe.weight_scale, recipe.seed, linear_output=linear_output)
     weights = np.array([start.weights for start in starts or [first] * len(teachers)])

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from objectives.base import Array, sigmoid_slope
+from objectives.errors import InputError
 from objectives.parameter import NON_NEGATIVE
 from objectives.training.network import Network
 
@@ -71,7 +72,7 @@ class Smoothness(Penalty):
 
     def _forward(self, network: Network) -> list[Array]:
         if network.sizes[0] != 1:
-            raise ValueError(f"smoothness needs a network with 1 input, not {network.sizes[0]}")
+            raise InputError(f"smoothness needs a network with 1 input, not {network.sizes[0]}")
         return network.forward(self._X)
 
 

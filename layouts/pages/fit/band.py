@@ -2,12 +2,15 @@
 
 import math
 
+import htpy as h
 import numpy as np
-from dash import html
+from htpy import Node
 
-from layouts import controls
-from layouts.fields import Choice, Number
-from layouts.link import Link
+from layouts.components import controls
+from layouts.components.arrangement import stack
+from layouts.engine.link import Link
+from layouts.engine.plot import Pin
+from layouts.engine.settings import Choice, Number
 from layouts.pages.fit.points import LARGEST, Source
 from objectives.training import errors, fitting
 
@@ -24,25 +27,25 @@ def take_band(link: Link, source: Source) -> errors.Band:
     """The band in the network's units. A limit that is moved past the other stops at it."""
     centre, half = source.y_scale.centre, source.y_scale.half
     limits = []
-    for low, high in limit_fields(source):
+    for low, high in limit_settings(source):
         lower, upper = link.take(low), link.take(high)
         if lower > upper:
-            moved, other = (high, lower) if high.key in link.fresh else (low, upper)
+            moved, other = (high, lower) if high.key in link.just_set else (low, upper)
             link.refuse(moved, "cannot pass the other limit", other)
-            link.keep(moved, other)
+            link.record(moved, other)
             lower = upper = other
         limits.append((float((lower - centre) / half), float((upper - centre) / half)))
     lowers, uppers = zip(*limits, strict=True)
     return errors.Band(lowers, uppers, link.take(OUTSIDE) == "quadratic")
 
 
-def limit_fields(source: Source) -> tuple[tuple[Number, Number], ...]:
+def limit_settings(source: Source) -> tuple[tuple[Number, Number], ...]:
     """The limits start around the made-up curve, or around a table's points."""
     centre, half = source.y_scale.centre, source.y_scale.half
     x, y = source.to_unit(source.xy).T
     middles = np.linspace(-1, 1, 2 * STRETCHES + 1)[1::2]
     digits = 2 - math.floor(math.log10(half))
-    fields = []
+    settings = []
     for i, middle in enumerate(middles, 1):
         gaps = np.abs(x - middle)
         level = (
@@ -60,16 +63,23 @@ def limit_fields(source: Source) -> tuple[tuple[Number, Number], ...]:
             )
             for side, shift in (("lower", -0.3), ("upper", 0.3))
         )
-        fields.append((lower, upper))
-    return tuple(fields)
+        settings.append((lower, upper))
+    return tuple(settings)
 
 
-def limit_boxes(limits: tuple[tuple[Number, Number], ...]) -> html.Div:
-    def stretch(number: int, lower: Number, upper: Number) -> html.Div:
-        return html.Div(
-            [controls.box(upper, f"u{number}"), controls.box(lower, f"l{number}")],
-            className="stack",
-        )
+def limit_pins(link: Link, source: Source) -> tuple[Pin, ...]:
+    """A handle in the middle of each limit."""
+    middles = source.x_scale.from_unit(np.linspace(-1, 1, 2 * STRETCHES + 1)[1::2]).tolist()
+    return tuple(
+        Pin(limit.key, limit.label, (x, float(link.texts[limit.key])))
+        for x, pair in zip(middles, limit_settings(source), strict=True)
+        for limit in pair
+    )
 
-    stretches = [stretch(i, *pair) for i, pair in enumerate(limits, 1)]
-    return controls.group("The limits, from left to right", stretches, "limits")
+
+def limit_boxes(source: Source) -> Node:
+    stretches = (
+        stack(controls.box(upper, f"u{i}"), controls.box(lower, f"l{i}"))
+        for i, (lower, upper) in enumerate(limit_settings(source), 1)
+    )
+    return h.div(".limits", role="group", aria_label="The limits, from left to right")[stretches]

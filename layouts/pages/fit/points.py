@@ -2,22 +2,24 @@
 
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
+from htpy import Node
 
-from layouts import columns, controls, network, upload
-from layouts.cache import remembered
-from layouts.fields import Choice, Number, Switch, read_number
-from layouts.figures.layer import Extent
-from layouts.link import Link, RefusalError, Texts, Upload
+from layouts.components import controls
+from layouts.engine.cache import cached
+from layouts.engine.link import Link, Texts, Upload
+from layouts.engine.plot import Extent
+from layouts.engine.settings import Choice, Number, Numbers, Switch
 from layouts.pages.fit.scales import DateScale, LogScale, Scale, looks_logarithmic
+from layouts.pages.parts import columns, network, upload
 from objectives.base import Array, Indices
+from objectives.errors import InputError
 from objectives.tables import Paired, Table, TableError, paired
 from objectives.training import fitting
 from objectives.training.neighbours import left_to_right, without_outliers
 
-SETS = {"wave": "Wave", "binary": "Zeros and ones"}
+DATA = upload.data_setting("wave", {"wave": "Wave", "binary": "Zeros and ones"})
 TAILS = Choice(
     "noise",
     "The kind of noise",
@@ -27,27 +29,6 @@ TAILS = Choice(
 SPREAD = Number("spread", "Noise level", 0.1, 0, 0.4, 0.01)
 MOST_CLICKS = 60
 LARGEST = 1e30
-
-
-@dataclass(frozen=True)
-class NumberList:
-    """A list of numbers, parted by colons, in groups of `width`."""
-
-    key: str
-    label: str
-    width: int
-    default: tuple[float, ...] = ()
-
-    def parse(self, text: str) -> tuple[float, ...]:
-        values = tuple(read_number(word) for word in text.split(":") if word)
-        if len(values) % self.width or not all(abs(value) < LARGEST for value in values):
-            raise ValueError(f"must be numbers parted by colons, {self.width} for each point")
-        if len(values) > MOST_CLICKS * self.width:
-            raise ValueError(f"can hold at most {MOST_CLICKS}")
-        return values
-
-    def write(self, value: tuple[float, ...]) -> str:
-        return ":".join(repr(float(item)).removesuffix(".0") for item in value)
 
 
 @dataclass(frozen=True)
@@ -120,7 +101,7 @@ class Source:
         return Extent((left, right), (bottom, top))
 
     @cached_property
-    def log_field(self) -> Switch | None:
+    def log_setting(self) -> Switch | None:
         """The switch for a logarithmic x axis, if x can have one."""
         if not self.read or self.dates or self.read.x.min() <= 0:
             return None
@@ -132,9 +113,9 @@ class Source:
         return "_{}x{}_".format(*self.columns) if self.table else ""
 
     @property
-    def click_fields(self) -> tuple[NumberList, NumberList]:
-        added = NumberList(f"{self.prefix}added", "The added points", 2)
-        removed = NumberList(f"{self.prefix}removed", "The removed points", 1)
+    def click_settings(self) -> tuple[Numbers, Numbers]:
+        added = Numbers(f"{self.prefix}added", "The added points", 2, MOST_CLICKS)
+        removed = Numbers(f"{self.prefix}removed", "The removed points", 1, MOST_CLICKS)
         return added, removed
 
 
@@ -166,13 +147,13 @@ class Points:
 
     def clicked(self, x: float, y: float) -> Texts:
         """The settings with the point under the click removed, or else one added there."""
-        added, removed = self.source.click_fields
+        added, removed = self.source.click_settings
         left, right = self.source.extent.x
         if not left <= x <= right:
             low, high = (
                 self.source.x_scale.text(end(self.source.xy[:, 0])) for end in (np.min, np.max)
             )
-            raise RefusalError(f"A point's x must lie among the data's, from {low} to {high}.")
+            raise InputError(f"A point's x must lie among the data's, from {low} to {high}.")
         across = self.source.x_scale.to_unit
         gaps_x = (across(self.shown[:, 0]) - across(x)) / (across(right) - across(left))
         gaps_y = (self.shown[:, 1] - y) / np.ptp(self.source.extent.y)
@@ -181,7 +162,7 @@ class Points:
         if distances[nearest] > 0.015:
             return {added.key: added.write((*self.added, x, y))}
         if len(distances) <= 2:
-            raise RefusalError("A fit needs at least two points.")
+            raise InputError("A fit needs at least two points.")
         if nearest < len(self.kept):
             return {removed.key: removed.write((*self.removed, self.kept[nearest]))}
         at = 2 * (nearest - len(self.kept))
@@ -190,17 +171,17 @@ class Points:
 
 def take_points(link: Link) -> tuple[Points, columns.Selection | None]:
     """The points that the link asks for. Clicks that leave fewer than two are ignored."""
-    name, seed = upload.take_data(link, "wave", SETS), int(link.take(network.SEED))
+    name, seed = upload.take_data(link, DATA), int(link.take(network.SEED))
     selection = None
-    if link.table and name == upload.KEY:
-        source, selection = _take_columns(link, link.table)
-        if source.log_field and link.take(source.log_field):
+    if link.upload and name == upload.TABLE:
+        source, selection = _take_columns(link, link.upload)
+        if source.log_setting and link.take(source.log_setting):
             source = _with_log_x(source)
     elif name == "binary":
         source = Source(name, seed=seed)
     else:
         source = Source(name, link.take(TAILS) == "heavy", link.take(SPREAD), seed)
-    points = Points(source, *(link.take(each) for each in source.click_fields))
+    points = Points(source, *(link.take(each) for each in source.click_settings))
     return points if len(points.xy) >= 2 else Points(source), selection
 
 
@@ -215,15 +196,15 @@ def _take_columns(link: Link, file: Upload) -> tuple[Source, columns.Selection]:
     return Source("wave"), selection
 
 
-@remembered(1)
+@cached(1)
 def _read(table: Table, x: int, y: int) -> Source:
-    return Source(upload.KEY, table=table, columns=(x, y), read=paired(table, x, y))
+    return Source(upload.TABLE, table=table, columns=(x, y), read=paired(table, x, y))
 
 
-@remembered(1)
+@cached(1)
 def _with_log_x(source: Source) -> Source:
     return replace(source, log_x=True)
 
 
-def data_controls(name: str) -> list[Any]:
+def data_controls(name: str) -> Node:
     return [controls.choice(TAILS), controls.slider(SPREAD)] if name == "wave" else []

@@ -8,14 +8,15 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from layouts.fields import Number
-from layouts.figures.frame import Axis
+from layouts.engine.formatting import number
+from layouts.engine.plot import Span
+from layouts.engine.settings import Number
+from layouts.figures.axes import Axis
 from layouts.figures.levels import round_ticks
 from layouts.figures.series import Notation
-from layouts.text import number
 from objectives.base import Array
+from objectives.errors import InputError
 
-Span = tuple[float, float]
 SECONDS_A_DAY = 86_400
 # The steps between date ticks, in numpy's units of time, from the finest up.
 _DATE_STEPS = {
@@ -113,14 +114,14 @@ class Date(Number):
     """A setting that is typed as a date, and holds days since 1970-01-01."""
 
     @classmethod
-    def replacing(cls, field: Number, default: float) -> Self:
-        return cls(field.key, field.label, default, field.low, field.high)
+    def replacing(cls, setting: Number, default: float) -> Self:
+        return cls(setting.key, setting.label, default, setting.low, setting.high)
 
     def parse(self, text: str) -> float:
         try:
             since_1970 = datetime.fromisoformat(text.strip()).replace(tzinfo=UTC).timestamp()
         except ValueError as error:
-            raise ValueError("must be a date, written like 2024-03-15") from error
+            raise InputError("must be a date, written like 2024-03-15") from error
         return since_1970 / SECONDS_A_DAY
 
     def write(self, value: float) -> str:

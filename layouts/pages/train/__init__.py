@@ -1,211 +1,187 @@
 """Train: the same network and data under up to four objectives."""
 
 from dataclasses import replace
-from typing import Any
 
-from dash import html
-from markupsafe import Markup
+import htpy as h
+from htpy import Node
 
-from layouts import columns, controls, lineup, tuning, upload
-from layouts.fields import Choice
+from layouts.components import controls, readouts, slots
+from layouts.components.arrangement import fold, row, stack, workspace
+from layouts.engine.call import Call, call
+from layouts.engine.formatting import count
+from layouts.engine.link import Link, Texts
+from layouts.engine.plot import Plot
+from layouts.engine.scene import Page, Scene
+from layouts.engine.settings import Choice
 from layouts.figures.palette import class_colour
 from layouts.figures.surfaces import contours
-from layouts.figures.training import class_names
-from layouts.link import Link, Texts
-from layouts.pages.train import repeats, trial
-from layouts.pages.train.views import (
-    cursor,
-    data_frame,
-    decisions,
-    epoch_chart,
-    epoch_field,
-    outcome,
-    outputs,
-    outputs_frame,
-    recalls,
-    score_curves,
-)
-from layouts.scene import EMPTY, Page, Part, Plot, Scene, part
-from layouts.text import count, legend
+from layouts.figures.training import class_names, cursor
+from layouts.pages.parts import columns, panels, upload
+from layouts.pages.parts.objective import SAMPLE_CLASS
+from layouts.pages.parts.zoom import zoomable
+from layouts.pages.train import plots, repeats, settings
 from objectives.training.experiment import Experiment, FromTable, MadeUp
 from objectives.training.metrics import SATURATED
 
-PANELS = lineup.Lineup(default=("mse", "cfm", "ce", "nce"), most=4)
+TITLE = "Train a network"
+PANELS = panels.PanelList(default=("mse", "cfm", "ce", "nce"), most=4)
 CHARTS = {
     "training": ("Training accuracy", "On the samples that it learns from."),
     "test": ("Test accuracy", "On samples that it never sees."),
     "saturated": ("Incorrectly saturated", f"Training outputs past {SATURATED} on the wrong side."),
-    "recall": ("Recall of", "The share of its test samples found."),
-    "other": ("Recall of", "The same for another class."),
+    "recall": ("Recall of {}", "The share of its test samples found."),
+    "other": ("Recall of {}", "The same for another class."),
     "mean": ("Geometric mean", "Of all recalls: 0 if a class is ignored."),
 }
 
 
-def layout() -> list[Any]:
-    settings = [
-        controls.region("player"),
-        controls.fold(
-            "Data",
-            *upload.chooser(MadeUp.shape, trial.SHAPES),
-            controls.region("data", "stack"),
-            open=True,
-        ),
-        controls.fold("Network", *trial.network_controls()),
-        controls.fold("Learning", *trial.learning_controls()),
-        PANELS.adder(),
-    ]
-    side = [
-        html.H1("Train a network"),
-        controls.text("summary", "hint"),
-        controls.text("shortened", "alarm"),
-        html.Div(settings, className="dock full"),
-    ]
-    main = [
-        controls.text("table", "stack"),
-        controls.region("gallery", "gallery"),
-        controls.row(
-            controls.text("classes"),
-            controls.text("reading", "caption grow"),
-            controls.region("class"),
-        ),
-    ]
-    tools = {"recall": [controls.region("rarest")], "other": [controls.region("other")]}
-    charts = [
-        controls.view(name, title, *tools.get(name, []), caption=caption)
-        for name, (title, caption) in CHARTS.items()
-    ]
-    below = [
-        controls.text("legend"),
-        html.Div(charts, className="views thirds"),
-        controls.text("recalls"),
-        controls.row(
-            controls.button(
-                f"Repeat over {repeats.SEEDS} seeds", "repeat", class_name="button primary"
-            )
-        ),
-        controls.text("repeats"),
-    ]
-    return [controls.workspace(side, html.Div(main, className="stack"), below)]
-
-
-def gallery(keys: tuple[str, ...]) -> list[html.Section]:
-    return [
-        lineup.card(
-            i,
-            key,
-            html.Div(
-                [controls.plot(f"decisions-{i}"), controls.plot(f"outputs-{i}")], className="pair"
-            ),
-            controls.text(f"outcome-{i}", "caption"),
-        )
-        for i, key in enumerate(keys, 1)
-    ]
-
-
-def take(link: Link) -> tuple[list[lineup.Panel], Experiment, columns.Selection | None]:
+def take(link: Link) -> tuple[list[panels.Panel], Experiment, columns.Selection | None]:
     """The panels, the experiment that trains their objectives, and the roles in a table."""
-    panels = PANELS.take(link)
-    data, selection = trial.take_data(link)
-    if selection and data.classes > 2 and any(panel.key == "tn" for panel in panels):
-        others = ",".join("nce" if panel.key == "tn" else panel.key for panel in panels)
+    shown = PANELS.take(link)
+    data, selection = settings.take_data(link)
+    if selection and data.classes > 2 and any(panel.key == "tn" for panel in shown):
+        others = ",".join("nce" if panel.key == "tn" else panel.key for panel in shown)
         selection = selection.refused(
             f"The target node method is for two classes, and this label has {data.classes}.",
             columns.Remedy("Use nCE in its place", PANELS.key, others),
         )
-    objectives = tuple(objective for objective, _, _ in lineup.entries(panels))
-    return panels, trial.take_experiment(link, objectives, data), selection
+    objectives = tuple(entry.objective for entry in panels.entries(shown))
+    return shown, settings.take_experiment(link, objectives, data), selection
 
 
 def scene(link: Link) -> Scene:
-    panels, experiment, selection = take(link)
+    shown, experiment, selection = take(link)
+    run = plots.Training(experiment)
+    repeated = repeats.Repeats(experiment) if link.take(repeats.REPEAT) else None
     if selection and not selection.ready:
-        return columns.waiting("Train a network", selection, MadeUp.shape, trial.SHAPES)
-    entries, data = lineup.entries(panels), experiment.data
-    epoch_slider = epoch_field(experiment.recipe.epochs)
-    epoch = int(link.take(epoch_slider))
-    names = class_names(data)
-    class_field = replace(tuning.SAMPLE_CLASS, options={"1": names[0], "2": names[1]})
-    sample_class = int(link.take(class_field)) if data.classes == 2 else 1
-    others = {str(k): name for k, name in enumerate(names[1:], 2)}
-    other_field = Choice("_other", "The other class whose recall is shown", "2", others)
-    other = int(link.take(other_field))
-    tally = repeats.Tally.take(link, experiment)
+        return columns.waiting(TITLE, selection, settings.DATA)
+    entries, data, epochs = panels.entries(shown), experiment.data, experiment.recipe.epochs
+    epoch, names = int(link.take(plots.epoch_setting(epochs))), class_names(data)
+    class_choice = replace(SAMPLE_CLASS, options={"1": names[0], "2": names[1]})
+    sample_class = int(link.take(class_choice)) if data.classes == 2 else 1
+    other_choice = Choice(
+        "_other", "Class", "2", {str(k): name for k, name in enumerate(names[1:], 2)}
+    )
+    other = int(link.take(other_choice))
 
-    regions: dict[str, Part[Any]] = {
-        "page": part(layout),
-        "gallery": part(gallery, tuple(panel.key for panel in panels)),
-        "player": part(controls.player, epoch_slider),
-        "data": EMPTY if selection else part(trial.data_controls),
-        "class": part(controls.choice, class_field) if data.classes == 2 else EMPTY,
-        "other": part(controls.select, other_field, named=False)
-        if data.classes > 2
-        else part(html.H2, names[1]),
-        "rarest": part(html.H2, names[0]),
+    texts: dict[str, Call[Node]] = {
+        "summary": call(summary, experiment),
+        "shortened": call(shortened, epochs, int(link.texts[settings.EPOCHS.key])),
+        "reading": call(reading, data, sample_class),
+        "legend": call(panels.legend, entries),
+        "classes": call(class_legend, names),
+        "recalls": call(plots.recalls, run, entries, epoch),
+        "repeats": call(repeats.report, repeated, entries),
     }
-    texts: dict[str, Part[str]] = {
-        "summary": part(summary, experiment),
-        "shortened": part(shortened, experiment.recipe.epochs, int(link.texts[trial.EPOCHS.key])),
-        "reading": part(reading, data, sample_class),
-        "legend": part(legend, entries),
-        "classes": part(class_key, data),
-        "recalls": part(recalls, experiment, entries, epoch, names),
-        "repeats": part(repeats.report, tally, entries),
-        "table": part(columns.preview, selection, account(data)) if selection else EMPTY,
-    }
-    plots = {}
-    on = f"{trial.SHAPES[data.shape]}, " if isinstance(data, MadeUp) else ""
-    of = f", {on}".removesuffix(", ")
+    drawn, headings = {}, {}
+    on = f", {settings.SHAPES[data.shape]}" if isinstance(data, MadeUp) else ""
     for name, (title, _) in CHARTS.items():
         of_class = other if name == "other" else 1
-        curves = (experiment, entries, name, of_class)
-        whose = f" {names[of_class - 1]}" if name in ("recall", "other") else ""
-        plots[name] = Plot(
-            f"{title}{whose}{of}",
-            part(epoch_chart, experiment.recipe.epochs),
-            part(score_curves, *curves),
-            part(cursor, epoch, *curves),
+        headings[name] = title.format(names[of_class - 1])
+        drawn[name] = Plot(
+            headings[name] + on,
+            call(plots.score_axes, run, name, of_class),
+            call(plots.score_curves, run, name, of_class, entries),
+            call(cursor, epoch),
         )
-    for index, (panel, (objective, name, _)) in enumerate(zip(panels, entries, strict=True)):
+    for index, (panel, (objective, name, _)) in enumerate(zip(shown, entries, strict=True)):
         i = panel.number
-        regions |= panel.regions()
-        texts |= panel.texts(link)
-        texts[f"heading-{i}"] = part(heading, name)
-        texts[f"outcome-{i}"] = part(outcome, experiment, index, epoch)
-        plots[f"decisions-{i}"] = Plot(
-            f"{name}: {on}decisions at epoch {epoch}",
-            part(data_frame, experiment),
-            part(decisions, experiment, index, epoch),
+        texts |= panel.texts()
+        texts[f"heading-{i}"] = call(str, name)
+        texts[f"outcome-{i}"] = call(plots.outcome, run, index, epoch)
+        drawn[f"decisions-{i}"] = zoomable(
+            link,
+            i,
+            Plot(
+                f"{name}{on}: decisions at epoch {epoch}",
+                call(plots.data_axes, experiment),
+                call(plots.decisions, run, index, epoch),
+            ),
         )
-        plots[f"outputs-{i}"] = Plot(
-            f"{name}: {on}outputs at epoch {epoch}",
-            part(outputs_frame, data, sample_class),
-            part(contours, objective.averaged, sample_class, bar=False),
-            part(outputs, experiment, index, epoch, sample_class),
+        drawn[f"outputs-{i}"] = Plot(
+            f"{name}{on}: outputs at epoch {epoch}",
+            call(plots.output_axes, data, sample_class),
+            call(contours, objective.averaged, sample_class, bar=False),
+            call(plots.outputs, run, index, epoch, sample_class),
         )
-    next_edit = ("repeat", "") if tally.running else None
-    return Scene("Train", regions, plots, texts, swept={epoch_slider.key}, next_edit=next_edit)
+
+    def layout() -> Node:
+        dock = [
+            controls.player(plots.epoch_setting(epochs)),
+            fold(
+                "Data",
+                upload.chooser(settings.DATA),
+                not selection and settings.data_controls(),
+                open=True,
+            ),
+            fold("Network", settings.network_controls()),
+            fold("Learning", settings.learning_controls()),
+            PANELS.adder(link),
+        ]
+        side: Node = [
+            h.h1[TITLE],
+            slots.text("summary", "hint"),
+            slots.text("shortened", "alarm"),
+            h.div(".dock.full")[dock],
+        ]
+        cards = [
+            panel.card(
+                link,
+                h.div(".pair")[
+                    (slots.plot(f"{kind}-{panel.number}") for kind in ("decisions", "outputs"))
+                ],
+            )
+            for panel in shown
+        ]
+        key = row(
+            slots.text("classes"),
+            slots.text("reading", "caption grow"),
+            data.classes == 2 and controls.choice(class_choice),
+        )
+        tools = {"other": data.classes > 2 and controls.select(other_choice)}
+        charts = [
+            slots.figure(name, headings[name], tools.get(name), caption=words)
+            for name, (_, words) in CHARTS.items()
+        ]
+        below: Node = [
+            slots.text("legend"),
+            h.div(".views.thirds")[charts],
+            slots.text("recalls"),
+            controls.switch(repeats.REPEAT),
+            slots.text("repeats"),
+        ]
+        main = stack(
+            selection is not None and columns.preview(selection, account(data)),
+            h.div(".gallery")[cards],
+            key,
+        )
+        return workspace(side, main, below)
+
+    return Scene(
+        "Train",
+        layout,
+        drawn,
+        texts,
+        [run, repeated] if repeated else [run],
+        sweeping=lambda key: "never" if key != "epoch" else "near" if selection else "ahead",
+    )
 
 
-def heading(name: str) -> Markup:
-    return Markup("<h2>{}</h2>").format(name)
-
-
-def summary(experiment: Experiment) -> Markup:
+def summary(experiment: Experiment) -> str:
     recipe, data = experiment.recipe, experiment.data
     learned, tested = (len(samples.labels) for samples in experiment.samples)
     shape = "–".join(map(str, (data.inputs, *recipe.hidden, data.classes)))
-    return Markup(
-        "Each objective trains the same {} network on the same {:,} samples, in batches of {}, "
-        "and is tested on {:,} others."
-    ).format(shape, learned, recipe.batch, tested)
-
-
-def shortened(epochs: int, asked: int) -> Markup:
-    words = Markup(
-        "<strong>So large a run stops after {} of its {} epochs.</strong> "
-        "Fewer panels, units or features allow more."
+    return (
+        f"Each objective trains the same {shape} network on the same {learned:,} samples, "
+        f"in batches of {recipe.batch}, and is tested on {tested:,} others."
     )
-    return words.format(epochs, asked) if epochs < asked else Markup()
+
+
+def shortened(epochs: int, asked: int) -> Node:
+    return epochs < asked and [
+        h.strong[f"So large a run stops after {epochs} of its {asked} epochs."],
+        " Fewer panels, units or features allow more.",
+    ]
 
 
 def reading(data: MadeUp | FromTable, sample_class: int) -> str:
@@ -229,41 +205,27 @@ def reading(data: MadeUp | FromTable, sample_class: int) -> str:
     return f"First, {where}. Second, the outputs for {class_names(data)[sample_class - 1]}."
 
 
-def account(data: MadeUp | FromTable) -> str:
+def account(data: MadeUp | FromTable) -> Node:
     """What was made of a table."""
     counts = {"row": data.size, "feature": data.inputs, "class": data.classes}
     notes = data.labelled.notes if isinstance(data, FromTable) else ()
     headline = ", ".join(count(how_many, noun) for noun, how_many in counts.items())
-    return Markup("<strong>{}.</strong> {}").format(headline, " ".join(notes))
+    return [h.strong[f"{headline}. "], " ".join(notes)]
 
 
-def class_key(data: MadeUp | FromTable) -> Markup:
-    item = Markup('<li><span class="dot" style="color: {}"></span>{}</li>')
-    items = (item.format(class_colour(k), name) for k, name in enumerate(class_names(data)))
-    return Markup('<ul class="key">{}</ul>').format(Markup().join(items))
+def class_legend(names: tuple[str, ...]) -> Node:
+    dots = (h.span(".dot", style=f"color: {class_colour(k)}") for k in range(len(names)))
+    return readouts.legend(zip(dots, names, strict=True))
 
 
 def balance(link: Link, _: str) -> Texts:
     """The action that weights the classes to count equally."""
-    experiment = take(link)[1]
-    return {trial.WEIGHT.key: f"{experiment.balancing_weight:.3g}"}
+    return {settings.WEIGHT.key: f"{take(link)[1].balancing_weight:.3g}"}
 
 
-def repeat(link: Link, _: str) -> Texts:
-    """The action that runs the next seed."""
-    experiment = take(link)[1]
-    return repeats.Tally.take(link, experiment).advanced()
-
-
-PAGE = Page(
-    "train",
-    "Train",
-    scene,
-    {
-        **PANELS.actions,
-        "balance": balance,
-        "repeat": repeat,
-        **columns.actions(columns.TRAIN, trial.WEIGHT.key),
-    },
-    trains=True,
-)
+ACTIONS = {
+    "balance": balance,
+    **PANELS.actions,
+    **columns.actions(columns.TRAIN, settings.WEIGHT.key),
+}
+PAGE = Page("train", "Train", scene, ACTIONS)

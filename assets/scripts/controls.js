@@ -1,0 +1,51 @@
+// Turns presses, typing and files into edits. Any input or button with a name is a control.
+
+import { all, on } from "./dom.js";
+import { notify } from "./messages.js";
+
+// A second press within this time is half of a double click.
+const DOUBLE_CLICK_MS = 600;
+
+/** @param {(edit: import("./session.js").Edit) => void} edit @param {import("./player.js").Player} player */
+export function listenToControls(edit, player) {
+  on("change", "input[name], select[name]", ({ name, type, checked, value }) => {
+    edit({ key: name, value: type === "checkbox" ? (checked ? "on" : "off") : value });
+  });
+
+  let pressedAt = -Infinity;
+  on("click", "button[name]", (button, { timeStamp }) => {
+    // After the first press, another such button may have moved under the pointer.
+    if ("once" in button.dataset) {
+      if (timeStamp - pressedAt < DOUBLE_CLICK_MS || document.body.classList.contains("behind")) {
+        return;
+      }
+      pressedAt = timeStamp;
+    }
+    edit({ key: button.name, value: button.value });
+  });
+
+  // The arrow keys step a slider from its box, as they would in a number box.
+  on("keydown", ".slider input[type=text]", (box, event) => {
+    if (event.key !== "ArrowUp" && event.key !== "ArrowDown") return;
+    event.preventDefault();
+    player.step(box.name, event.key === "ArrowUp" ? 1 : -1);
+  });
+
+  // Plotly keeps a press from moving the focus, so what was typed would not be sent.
+  on("pointerdown", ".plot, [data-slider]", () => all("input[type=text]:focus")[0]?.blur());
+
+  on("change", "input[type=file]", (input) => {
+    const [file] = input.files ?? [];
+    const limit = Number(input.dataset.mostBytes);
+    input.value = ""; // The same file can then be chosen again.
+    if (!file) return;
+    if (file.size > limit) {
+      return notify(`That file is larger than the limit of ${limit / 1e6} MB.`);
+    }
+    const reader = new FileReader();
+    reader.onload = () =>
+      edit({ key: "upload", value: "", file: String(reader.result).split("base64,")[1] ?? "" });
+    reader.onerror = () => notify("That file could not be opened.");
+    reader.readAsDataURL(file);
+  });
+}

@@ -1,0 +1,81 @@
+// Fills in the Share dialog's links, and saves the Export dialog's files.
+
+import * as plotly from "./adapters/plotly.js";
+import { all, byId, on, start } from "./dom.js";
+import { request, RequestError } from "./network.js";
+
+/** @param {import("./session.js").Session} session @param {() => Promise<void>} atRest */
+export function listenToDialogs(session, atRest) {
+  /** The room gets the view, but not the lecturer's projector mode. @param {string[]} extra */
+  function link(...extra) {
+    const hidden = all("#share :checked").map((tick) => tick.getAttribute("value"));
+    const kept = session.view.query.split("&").filter((pair) =>
+      !/^(hide|embed|projector)=/.test(pair)
+    );
+    const query = [...kept, hidden.length && `hide=${hidden}`, ...extra].filter(Boolean).join("&");
+    return location.origin + start.root + session.view.page + (query && `?${query}`);
+  }
+
+  /** @param {string} kind @param {(answer: {text: string}) => unknown} use */
+  async function exported(kind, use) {
+    const body = JSON.stringify({ ...session.describe([]), kind, plot: byId("export-plot").value });
+    byId("export-trouble").textContent = "";
+    try {
+      await use(JSON.parse(await request(`${start.root}_export`, { body })));
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      byId("export-trouble").textContent = error.status === 400
+        ? error.message
+        : "That could not be exported. Try again in a moment.";
+    }
+  }
+
+  /** @type {Record<string, () => void>} */
+  const refresh = {
+    share() {
+      byId("share-local").hidden = !/^(localhost|127\.|0\.0\.0\.0|\[::1\])/.test(location.hostname);
+      byId("share-link").value = link();
+      byId("share-code").src = `${start.root}_qr?text=${encodeURIComponent(link())}`;
+      const source = link("embed=on").replaceAll("&", "&amp;");
+      byId("share-frame").value =
+        `<iframe src="${source}" title="Loss Atlas" width="100%" height="720" style="border: 0"></iframe>`;
+    },
+    export() {
+      byId("export-python").value = "";
+      exported("python", ({ text }) => (byId("export-python").value = text));
+    },
+  };
+
+  on("click", "[data-dialog]", async ({ dataset: { dialog = "" } }) => {
+    await atRest(); // What is shared must include any edit that is still on its way.
+    refresh[dialog]();
+    /** @type {HTMLDialogElement} */ (document.getElementById(dialog)).showModal();
+  });
+  on("change", "dialog", ({ id }) => refresh[id]());
+  on("click", "[data-close]", (button) => button.closest("dialog")?.close());
+
+  on("click", "[data-save]", ({ dataset: { save: format = "" } }) => {
+    const plot = byId(`plot-${byId("export-plot").value}`);
+    const download = `${
+      plot.getAttribute("aria-label")?.replace(/[^\p{L}\p{N}]+/gu, "-")
+    }.${format}`;
+    /** @param {string} href */
+    const save = (href) => Object.assign(document.createElement("a"), { href, download }).click();
+    if (format !== "csv") {
+      return exported("figure", async (figure) => save(await plotly.toImage(figure, plot, format)));
+    }
+    // Without the mark at the start, Excel misreads β and y₁.
+    exported(
+      "csv",
+      ({ text }) => save(URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }))),
+    );
+  });
+
+  on("click", "[data-copy]", (button) => {
+    // The newer clipboard interface is refused over plain HTTP, as on a classroom network.
+    byId(String(button.dataset.copy)).select();
+    button.classList.toggle("copied", document.execCommand("copy"));
+    button.focus();
+    setTimeout(() => button.classList.remove("copied"), 1500);
+  });
+}

@@ -1,0 +1,156 @@
+// Fetches each slider's frames in pieces: a coarse pass first, then the stops nearest the thumb.
+
+import { all, sleep, start } from "./dom.js";
+import { notify } from "./messages.js";
+import { request, RequestError, withRetries } from "./network.js";
+
+/** @typedef {import("./player.js").Frame} Frame */
+
+// Every student asks for the same pieces wherever their thumb is, so the server can reuse them.
+const COARSE = 4;
+const BLOCK = 32;
+const AT_ONCE = 2;
+
+class Sweep {
+  /** @type {Map<number, Frame>} */
+  frames = new Map();
+  /** @type {Set<number>} The stops that have been asked for since the view last changed. */
+  asked = new Set();
+  /** @type {Map<string, Map<string, string[]>>} For each piece, its latest tracks by their digests. */
+  tracks = new Map();
+  /** The view that it is being fetched for, as JSON. */
+  view = "";
+  requests = 0;
+}
+
+export class Sweeps {
+  /** @type {Map<string, Sweep>} */
+  #sweeps = new Map();
+  /** The key of the slider that the user is at. */
+  #near = "";
+  /** @type {Set<Promise<void>>} */
+  underWay = new Set();
+
+  /** @param {import("./session.js").Session} session @param {() => void} onFrames */
+  constructor(session, onFrames) {
+    this.session = session;
+    this.onFrames = onFrames;
+  }
+
+  /** The frame at a stop, or else the nearest that has arrived. @param {string} key @param {number} stop */
+  frameAt(key, stop) {
+    if (key !== this.#near) this.approach(key);
+    const frames = this.#sweeps.get(key)?.frames;
+    for (let gap = 0; frames && gap <= COARSE; gap++) {
+      const frame = frames.get(stop - gap) ?? frames.get(stop + gap);
+      if (frame) return frame;
+    }
+  }
+
+  /** An edit outdates the frames of every slider but its own. @param {string} key */
+  edited(key) {
+    for (const [slider, sweep] of this.#sweeps) {
+      if (slider !== key) Object.assign(sweep, { frames: new Map(), view: "" });
+    }
+  }
+
+  /** @param {string} key */
+  approach(key) {
+    this.#near = key;
+    this.fetchMissing();
+  }
+
+  /** A slider that the user is not at gets only its coarse pass, and only between edits. */
+  fetchMissing() {
+    for (const slider of /** @type {HTMLInputElement[]} */ (all("[data-slider]"))) {
+      const { slider: key = "", sweeping } = slider.dataset;
+      const near = key === this.#near && sweeping !== "never";
+      const idle = !this.session.edits.length && this.underWay.size < AT_ONCE;
+      const sweep = this.#sweeps.get(key) ?? new Sweep();
+      this.#sweeps.set(key, sweep);
+      if (!(near || (sweeping === "ahead" && idle)) || sweep.requests >= AT_ONCE) continue;
+
+      // A slider waits for the answer to a pending edit, unless Dash has yet to arrive.
+      const edits = this.session.edits.filter((edit) => edit.key !== key);
+      if (edits.length && this.session.answered) continue;
+      const { table, settings: { [key]: _, ...settings }, page, edits: pending } = this.session
+        .describe(edits);
+      const view = { page, settings, edits: pending };
+      const name = JSON.stringify([view, table && this.session.table?.id]);
+      if (name !== sweep.view) Object.assign(sweep, { view: name, asked: new Set() });
+      const stops = nextPiece(slider, sweep.asked, near, Boolean(table));
+      if (!stops.length) continue;
+      const fetching = this.#fetch(sweep, { ...view, table, slider: key, stops }).finally(() => {
+        this.underWay.delete(fetching);
+        this.fetchMissing();
+      });
+      this.underWay.add(fetching);
+      if (near) return this.fetchMissing();
+    }
+  }
+
+  /** @param {Sweep} sweep @param {Omit<import("../types.d.ts").SweepRequest, "known">} wanted */
+  async #fetch(sweep, wanted) {
+    const { view, asked } = sweep;
+    const known = sweep.tracks.get(String(wanted.stops)) ?? new Map();
+    const body = JSON.stringify({ ...wanted, known: [...known.keys()] });
+    // The browser keeps what it GETs for the next visit. A table must never be in an address.
+    const query = wanted.table ? "" : `?v=${start.version}&of=${encodeURIComponent(body)}`;
+    const short = query && query.length < 3000;
+    const ask = async () => {
+      const headers = { Urgent: String(wanted.slider === this.#near) };
+      if (sweep.view !== view) return "";
+      return await request(`${start.root}_sweep${short ? query : ""}`, {
+        body: short ? undefined : body,
+        headers,
+      });
+    };
+    for (const stop of wanted.stops) asked.add(stop);
+    sweep.requests += 1;
+    try {
+      let text = await withRetries("sweep", ask);
+      for (let pause = 100; !text && sweep.view === view; pause = Math.min(2 * pause, 1000)) {
+        await sleep(pause * (1 + Math.random()));
+        text = await withRetries("sweep", ask);
+      }
+      if (sweep.view !== view) return;
+      /** @type {import("../types.d.ts").Sweep} */
+      const { stops, values, tracks } = JSON.parse(text);
+      const contents = tracks.map((track) => track.contents ?? known.get(track.digest));
+      sweep.tracks.set(
+        String(wanted.stops),
+        new Map(tracks.map((track, i) => [track.digest, contents[i]])),
+      );
+      for (const [n, stop] of stops.entries()) {
+        const slots = tracks.map(({ kind, name }, i) => ({
+          kind,
+          name,
+          html: contents[i][n] ?? contents[i][0],
+        }));
+        sweep.frames.set(stop, { values: values[n], slots });
+      }
+      for (const stop of wanted.stops.slice(stops.length)) asked.delete(stop);
+      this.onFrames();
+    } catch (error) {
+      if (!(error instanceof RequestError)) throw error;
+      if (wanted.slider === this.#near) {
+        notify(`This slider can act only on release. ${error.message}`);
+      }
+    } finally {
+      sweep.requests -= 1;
+    }
+  }
+}
+
+/** @param {HTMLInputElement} slider @param {Set<number>} asked @param {boolean} near @param {boolean} whole */
+function nextPiece(slider, asked, near, whole) {
+  const last = Number(slider.max);
+  const missing = [...Array(last + 1).keys()].filter((stop) => !asked.has(stop));
+  const coarse = missing.filter((stop) =>
+    whole || last < 20 || stop % COARSE === 0 || stop === last
+  );
+  if (coarse.length || !near) return coarse;
+  const distance = (/** @type {number} */ stop) => Math.abs(stop - slider.valueAsNumber);
+  const [nearest] = [...missing].sort((one, other) => distance(one) - distance(other));
+  return missing.filter((stop) => Math.floor(stop / BLOCK) === Math.floor(nearest / BLOCK));
+}

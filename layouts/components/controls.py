@@ -1,0 +1,123 @@
+"""The controls: plain HTML inputs that show the current value of their setting.
+
+An input or a button with a `name` sends an edit with that key. The player drives the sliders.
+"""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import htpy as h
+from htpy import Node
+
+from layouts.components.rendering import Rendering, component, control
+from layouts.engine.settings import Choice, Number, Switch, Text
+
+
+@component
+def box(page: Rendering, setting: Number, short_name: str = "") -> Node:
+    """A box to type a number in. It is a text box, since a number box rejects "0,5"."""
+    entry = _text_input(
+        setting.key,
+        page.view.link.texts[setting.key],
+        inputmode="decimal" if setting.low >= 0 else None,
+        aria_label=page.label(setting.key),
+    )
+    symbol, comma, meaning = setting.label.partition(",")
+    name = short_name or h.span(".name")[symbol, h.span(".meaning")[comma, meaning]]
+    return control(setting.key, h.label(".box")[name, entry])
+
+
+@component
+def text_box(page: Rendering, setting: Text, refused: str = "") -> Node:
+    """A wide box. It shows a `refused` text in place of the one in use."""
+    text = refused or page.view.link.texts[setting.key]
+    entry = _text_input(setting.key, text, aria_invalid=refused and "true")
+    name = h.span(".hint")[f"{setting.label}, then Enter"]
+    return control(setting.key, h.label(".box.wide")[name, entry])
+
+
+def _text_input(key: str, text: str, **more: Any) -> Node:
+    plain = {"autocomplete": "off", "autocapitalize": "off", "spellcheck": "false"}
+    return h.input(plain, id=f"box-{key}", type="text", name=key, value=text, **more)
+
+
+def seed_box(setting: Number) -> Node:
+    return control(
+        setting.key, h.div(".row.seed")[box(setting), button("Draw again", "redraw", setting.key)]
+    )
+
+
+@component
+def slider(page: Rendering, setting: Number) -> Node:
+    """A slider with its name and a box. Its thumb counts stops, which may be uneven."""
+    key, stops = setting.key, setting.stops
+    text = page.view.link.texts[key]
+    track = h.input(
+        id=f"slider-{key}",
+        type="range",
+        max=len(stops) - 1,
+        value=min(range(len(stops)), key=lambda i: abs(stops[i] - float(text))),
+        autocomplete="off",
+        aria_label=page.label(key),
+        aria_valuetext=text,
+        data_slider=key,
+        data_stops=" ".join(map(setting.write, stops)),
+        data_sweeping=page.view.scene.sweeping(key),
+    )
+    return control(key, h.div(".slider")[box(setting), track])
+
+
+def player(setting: Number) -> Node:
+    """A slider that can also move by itself."""
+    name = setting.label.lower()
+    keys = [
+        h.button(".button.primary.play", data_play=setting.key, aria_label="Play"),
+        h.button(".button", data_play=setting.key, value="-1", aria_label=f"Previous {name}")["‹"],
+        h.button(".button", data_play=setting.key, value="1", aria_label=f"Next {name}")["›"],
+    ]
+    return control(setting.key, h.div(".player")[h.div(".keys")[keys], slider(setting)])
+
+
+def button(label: Node, key: str, value: str = "", style: str = ".button", **more: Any) -> Node:
+    """A button that gives `value` to the setting or action called `key`."""
+    return h.button(style, name=key, value=value, **more)[label]
+
+
+@component
+def option(page: Rendering, /, setting: Choice, value: str, **more: Any) -> Node:
+    chosen = page.view.link.texts[setting.key] == value
+    radio = h.input(type="radio", name=setting.key, value=value, checked=chosen, autocomplete="off")
+    return h.label(".option", **more)[radio, setting.options[value]]
+
+
+def choice(setting: Choice, style: str = ".choice") -> Node:
+    """All the options side by side."""
+    options = [option(setting, value) for value in setting.options]
+    return control(setting.key, h.div(style, role="radiogroup", aria_label=setting.label)[options])
+
+
+def chips(heading: str, buttons: Iterable[Node]) -> Node:
+    return h.div(".chips", role="group", aria_label=heading)[
+        h.span(".chips-heading")[heading], buttons
+    ]
+
+
+@component
+def select(page: Rendering, setting: Choice) -> Node:
+    """A list to pick from, for more options than fit side by side."""
+    entries = menu(setting.key, setting.options, page.view.link.texts[setting.key])
+    return control(setting.key, h.label(".select")[h.span(".name")[setting.label], entries])
+
+
+def menu(key: str, options: Mapping[str, str], chosen: str, **more: Any) -> Node:
+    entries = (
+        h.option(value=value, selected=value == chosen)[shown] for value, shown in options.items()
+    )
+    return h.select(name=key, autocomplete="off", **more)[list(entries)]
+
+
+@component
+def switch(page: Rendering, setting: Switch) -> Node:
+    on = page.view.link.texts[setting.key] == "on"
+    tick = h.input(type="checkbox", role="switch", name=setting.key, checked=on, autocomplete="off")
+    return control(setting.key, h.label(".switch")[tick, setting.label])

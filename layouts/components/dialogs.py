@@ -1,0 +1,73 @@
+"""The Share and Export dialogs. `assets/dialogs.js` fills in their links and saves their files."""
+
+import htpy as h
+from htpy import Node
+
+from layouts.components.arrangement import row, stack
+from layouts.components.rendering import Rendering, component
+from layouts.engine.presentation import PROJECTOR
+
+
+@component
+def share(page: Rendering) -> Node:
+    """It comes after the page, since it lists the controls that the page turned out to have."""
+    hidden = page.view.presentation.hidden
+    labels = {key: key for key in hidden} | page.hideable
+    ticks = [
+        h.label[h.input(type="checkbox", value=key, checked=key in hidden), label]
+        for key, label in labels.items()
+        if key != PROJECTOR.key
+    ]
+    local = h.p("#share-local.alarm")[
+        "Only this computer can open that address. For a class, start Loss Atlas with ",
+        h.code["--host 0.0.0.0"],
+        " and open it by its address on the network.",
+    ]
+    table = h.p(".alarm")["The link does not carry your table. Send the file with it."]
+    return _dialog(
+        "share",
+        "Share this view",
+        h.div(".halves")[
+            h.img("#share-code", alt="QR code of the link"),
+            stack(
+                local,
+                bool(page.view.link.upload) and table,
+                _copyable("share-link", "Link", "Copy the link"),
+                h.fieldset[h.legend["Controls that the link hides"], row(ticks)],
+                _copyable(
+                    "share-frame", "For a course page, without the navigation", "Copy the iframe"
+                ),
+            ),
+        ],
+    )
+
+
+@component
+def export(page: Rendering) -> Node:
+    plots = [h.option(value=name)[plot.title] for name, plot in page.view.scene.plots.items()]
+    saves = [
+        h.button(".button.primary", data_save=kind)[f"Save {kind.upper()}"]
+        for kind in ("svg", "png", "csv")
+    ]
+    return _dialog(
+        "export",
+        "Export a figure",
+        stack(
+            h.label(".select")["Figure", h.select("#export-plot")[plots]],
+            row(saves),
+            _copyable(
+                "export-python", "Python that redraws it in a notebook", "Copy the Python", 7
+            ),
+            h.p("#export-trouble.alarm", role="alert"),
+        ),
+    )
+
+
+def _dialog(name: str, title: str, body: Node) -> Node:
+    header = h.header[h.h2[title], h.button(".button", data_close=True)["Close"]]
+    return h.dialog(id=name, aria_label=title)[header, body]
+
+
+def _copyable(name: str, label: str, action: str, rows: int = 3) -> Node:
+    area = h.textarea(id=name, rows=rows, readonly=True)
+    return [h.label[label, area], h.button(".button", data_copy=name)[action]]

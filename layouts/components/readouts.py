@@ -1,0 +1,37 @@
+"""Formulas, legends and tables."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+import htpy as h
+from htpy import Node
+from latex2mathml.converter import convert
+from markupsafe import Markup
+
+
+def typeset(latex: str) -> Markup:
+    r"""MathML, which browsers set themselves. A `\\` marks where the line may break."""
+    latex = re.sub(r"\\ln(?= \w)", r"\\,\\ln\\,", latex)  # MathML leaves no space by itself.
+    pieces = (convert(rf"\displaystyle {piece}") for piece in latex.split(r"\\"))
+    return Markup(" ".join(pieces))
+
+
+def formula(latex: str) -> Node:
+    return h.div(".formula")[typeset(latex)]
+
+
+def swatch(colour: str, dash: Sequence[int] = ()) -> Node:
+    """A sample of a curve's line."""
+    line = Markup('<path d="M0 5h99" stroke="{}" stroke-dasharray="{}"/>')
+    return h.svg(".swatch", aria_hidden="true")[line.format(colour, " ".join(map(str, dash)))]
+
+
+def legend(entries: Iterable[Node]) -> Node:
+    return h.ul(".key")[(h.li[entry] for entry in entries)]
+
+
+def table(header: Sequence[Node], rows: Iterable[Sequence[Node]], caption: str = "") -> Node:
+    """A wide table scrolls within its own box."""
+    body = (h.tr[(h.td[cell] for cell in row)] for row in rows)
+    cells = h.table[h.thead[h.tr[(h.th[name] for name in header)]], h.tbody[body]]
+    return [h.div(".table", tabindex="0")[cells], caption and h.p(".hint")[caption]]

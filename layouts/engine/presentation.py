@@ -1,0 +1,47 @@
+"""Settings that every page has, for a teacher who shows it or hands it out."""
+
+import re
+from dataclasses import dataclass
+
+from layouts.engine.link import Link
+from layouts.engine.settings import Switch
+from objectives.errors import InputError
+
+
+@dataclass(frozen=True)
+class Keys:
+    """A setting that lists other settings, by their keys."""
+
+    key: str
+    label: str
+    default: tuple[str, ...] = ()
+
+    def parse(self, text: str) -> tuple[str, ...]:
+        keys = tuple(text.casefold().replace(",", " ").split())
+        if len(keys) > 100 or not all(re.fullmatch("[a-z0-9._]+", key) for key in keys):
+            raise InputError("must be keys of the link, parted by commas")
+        return keys
+
+    def write(self, value: tuple[str, ...]) -> str:
+        return ",".join(value)
+
+
+PROJECTOR = Switch("projector", "Projector")
+EMBED = Switch("embed", "Embedded")
+HIDE = Keys("hide", "The list of hidden controls")
+
+
+@dataclass(frozen=True)
+class Presentation:
+    projector: bool
+    embed: bool
+    hidden: tuple[str, ...]
+
+    @classmethod
+    def take(cls, link: Link) -> "Presentation":
+        return cls(link.take(PROJECTOR), link.take(EMBED), link.take(HIDE))
+
+    @property
+    def kept_by_reset(self) -> set[str]:
+        """These settings, and those whose controls are hidden, as nobody could set them again."""
+        return {PROJECTOR.key, EMBED.key, HIDE.key, *self.hidden}

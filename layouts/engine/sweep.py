@@ -1,0 +1,73 @@
+"""A sweep: the pictures and read-outs at many stops of one slider, drawn ahead of a drag."""
+
+import math
+import time
+from collections.abc import Collection, Sequence
+
+from layouts.engine import jobs
+from layouts.engine.cache import digest
+from layouts.engine.call import EMPTY
+from layouts.engine.messages import Edit, Sweep, Track
+from layouts.engine.scene import Scene, Slot
+from layouts.engine.settings import Number
+from layouts.engine.view import View
+from objectives.errors import InputError
+
+
+def sweep(
+    view: View,
+    key: str,
+    stops: Sequence[int],
+    known: Collection[str] = (),
+    seconds: float = math.inf,
+) -> Sweep:
+    """Draw the slider `key` at as many of these `stops` as `seconds` allow, and at least one."""
+    deadline = time.monotonic() + seconds
+    setting = view.link.settings.get(key)
+    if not isinstance(setting, Number) or max(stops) >= len(setting.stops):
+        raise InputError(f"This view has no slider “{key}” with these stops.")
+    if view.scene.sweeping(key) == "never":
+        raise InputError(f"The slider “{key}” acts only on release.")
+
+    # Both ends are looked at too, so that every part of one sweep moves the same slots.
+    every = [
+        view.edited(Edit(key=key, value=setting.write(setting.stops[i]))) for i in (*stops, 0, -1)
+    ]
+    slots = moving_slots([view.scene, *(each.scene for each in every)])
+    keys = {key} | {
+        k for each in every for k, _ in each.link.texts.items() - view.link.texts.items()
+    }
+    views = every[:-2]
+    calls = {slot: [each.scene.contents.get(slot, EMPTY) for each in views] for slot in slots}
+    wanted: dict[Slot, list[str]] = {slot: [] for slot in slots if digest(calls[slot]) not in known}
+    if wanted:
+        jobs.run(job for each in views for job in each.scene.jobs)
+
+    for done in range(1, len(views) + 1):
+        for slot, contents in wanted.items():
+            contents.append(calls[slot][done - 1]())
+        if time.monotonic() > deadline:
+            break
+    tracks = [
+        Track(
+            kind=slot.kind,
+            name=slot.name,
+            digest=digest(calls[slot][:done] if slot in wanted else calls[slot]),
+            contents=_once_if_constant(wanted[slot]) if slot in wanted else None,
+        )
+        for slot in slots
+    ]
+    values = [{k: t for k, t in each.link.texts.items() if k in keys} for each in views[:done]]
+    return Sweep(stops=list(stops[:done]), values=values, tracks=tracks)
+
+
+def moving_slots(scenes: Sequence[Scene]) -> list[Slot]:
+    """The slots that differ among the scenes. If one layer of a plot does, all count."""
+    first = scenes[0].contents
+    moving = {slot for scene in scenes for slot in first if scene.contents.get(slot) != first[slot]}
+    plots = {slot.name for slot in moving if slot.kind != "text"}
+    return [s for s in first if s in moving or (s.kind != "text" and s.name in plots)]
+
+
+def _once_if_constant(contents: list[str]) -> list[str]:
+    return contents[:1] if len(set(contents)) == 1 else contents

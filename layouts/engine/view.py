@@ -1,0 +1,78 @@
+"""A page with one set of settings, and how an edit leads from one view to the next."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import cached_property
+
+from layouts.engine.link import Link, Upload
+from layouts.engine.messages import Edit
+from layouts.engine.presentation import Presentation
+from layouts.engine.query import open_link
+from layouts.engine.scene import Changes, Page
+from objectives.errors import InputError
+
+MOST_CHARACTERS = 4000
+
+
+class View:
+    """Making one is quick, since its scene only describes the work."""
+
+    def __init__(self, page: Page, link: Link) -> None:
+        self.page, self.link = page, link
+        self.scene = page.scene(link)
+        self.presentation = Presentation.take(link)
+
+    @classmethod
+    def opened(
+        cls, page: Page, query: str, upload: Upload | None = None, private: Mapping[str, str] = {}
+    ) -> "View":
+        """The view that a link opens, with a notice for whatever in it cannot be used."""
+        link = open_link(query)
+        link = replace(link, given={**private, **link.given}, upload=upload)
+        try:
+            view = cls(page, link)
+        except InputError as error:
+            return cls(page, Link({}, notices=[str(error)]))
+        link.report_unused()
+        link.given = {key: text for key, text in link.given.items() if key in link.settings}
+        return view
+
+    @cached_property
+    def settings(self) -> dict[str, str]:
+        """The chosen settings, and earlier ones that a later view may have a use for again."""
+        link = self.link
+        # A key with a dot belongs to a panel or a plot, and is dropped with it.
+        unused = {k: v for k, v in link.given.items() if k not in link.settings and "." not in k}
+        return unused | link.chosen
+
+    def edited(self, edit: Edit) -> "View":
+        """The view after `edit`. If that is refused, it is this view again, with a notice."""
+        before, upload = self.settings, self.link.upload
+        try:
+            changes = self._changes(edit)
+            given = {key: text for key, text in {**before, **changes}.items() if text is not None}
+            return View(self.page, Link(given, changes.keys() & given, before, upload))
+        except InputError as error:
+            return View(self.page, Link(before, (), before, upload, notices=[str(error)[:500]]))
+
+    def after(self, edits: Iterable[Edit]) -> "View":
+        """The view after all the edits, with the notices of them all."""
+        view = self
+        for edit in edits:
+            notices, view = view.link.notices, view.edited(edit)
+            view.link.notices[:0] = notices
+        return view
+
+    def _changes(self, edit: Edit) -> Changes:
+        text = edit.value
+        if len(text) > MOST_CHARACTERS:
+            raise InputError(f"That is longer than the limit of {MOST_CHARACTERS:,} characters.")
+        if edit.key == "reset":
+            return dict.fromkeys(self.settings.keys() - self.presentation.kept_by_reset)
+        if place := edit.place:
+            if place.plot not in self.scene.plots:
+                raise InputError("That plot is no longer on the page.")
+            x, y = self.scene.plots[place.plot].axes.extent.point_at(place.across, place.down)
+            text = f"{x} {y} {text}"
+        action = self.page.actions.get(edit.key)
+        return action(self.link, text) if action else {edit.key: text}

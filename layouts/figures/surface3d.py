@@ -1,0 +1,172 @@
+"""An objective as a surface in three dimensions."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import shapely
+
+from layouts.engine.plot import Extent, Point, Trace
+from layouts.figures.axes import WITH_BAR, plain_layout
+from layouts.figures.bands import Bands
+from layouts.figures.layer import packed
+from layouts.figures.levels import Levels
+from layouts.figures.marks import Area
+from layouts.figures.palette import ALARM, INK, TRAIL
+from layouts.figures.series import Series
+from layouts.figures.surfaces import cost_bands, measure
+from objectives import Objective
+from objectives.analysis.plane import AXIS, mesh, target
+from objectives.analysis.ranking import misranked_hits
+from objectives.base import Array
+
+
+@dataclass(frozen=True)
+class Surface3D:
+    """A plot's frame and its only layer. WebGL draws all of it, so it has no SVG."""
+
+    objective: Objective
+    sample_class: int = 1
+    logarithmic: bool = False
+    pins: tuple[tuple[str, Point], ...] = ()
+    path: Array | None = None
+    shade: bool = False
+
+    margin = WITH_BAR
+    extent = Extent()
+    axis_titles = ("y₁", "y₂")
+
+    @cached_property
+    def bands(self) -> Bands:
+        return cost_bands(self.objective, self.sample_class, logarithmic=self.logarithmic)
+
+    def series(self) -> list[Series]:
+        return self.bands.series()
+
+    def svg(self, extent: Extent) -> str:
+        return ""
+
+    def traces(self) -> list[Trace]:
+        bands, levels = self.bands, self.bands.levels
+        points = [target(self.sample_class), *(point for _, point in self.pins)]
+
+        def on_surface(points: Array, **style: object) -> Trace:
+            low, high = _ends(levels)
+            x, y = np.transpose(points)
+            # A row of NaN only lifts the pen, whatever its height.
+            z = self._heights(np.nan_to_num(points), levels) + (high - low) / 100
+            where = {"x": packed(x), "y": packed(y), "z": packed(z)}
+            return {"type": "scatter3d", "hoverinfo": "skip", **where, **style}
+
+        border = np.column_stack([AXIS, AXIS])
+        data = [
+            _surface(bands),
+            on_surface(border, mode="lines", line={"color": INK, "width": 3}),
+            on_surface(np.array(points), mode="markers", marker={"color": INK, "size": 4}),
+        ]
+        if self.shade:
+            region = misranked_hits(self.objective, self.sample_class).region
+            outline = Area(region.segmentize(0.02), ALARM).outline()
+            grid = mesh(np.linspace(-0.98, 0.98, 41)).reshape(-1, 2)
+            inside = grid[shapely.contains_xy(region, grid)]
+            data += [
+                on_surface(outline, mode="lines", line={"color": ALARM, "width": 4}),
+                on_surface(inside, mode="markers", marker={"color": ALARM, "size": 1.5}),
+            ]
+        if self.path is not None:
+            data += [
+                on_surface(self.path, mode="lines", line={"color": TRAIL, "width": 7}),
+                on_surface(self.path[-1:], mode="markers", marker={"color": TRAIL, "size": 5}),
+            ]
+        return data
+
+    def layout(self) -> dict[str, Any]:
+        levels, t = self.bands.levels, target(self.sample_class)
+        named = {"target": t, **dict(self.pins), "miss": -0.25 * t - 0.5, "hit": 0.25 * t - 0.5}
+        points = np.array([*named.values()])
+        tags = _tags(points, self._heights(points, levels), [*named])
+        scene = _axes_and_camera(self.bands, self._eye(levels)) | {"annotations": tags}
+        return plain_layout() | {"scene": scene, "margin": dict.fromkeys("lrtb", 0)}
+
+    def _eye(self, levels: Levels) -> Point:
+        """A place on the low side, from which the slope is in view and not its underside."""
+        t = target(self.sample_class)
+        near, far = self._heights(np.array([t, -t]) / 2, levels)
+        own, rival = (-1.7, -0.9) if near > far else (0.8, -1.75)
+        return (own, rival) if self.sample_class == 1 else (rival, own)
+
+    def _heights(self, points: Array, levels: Levels) -> Array:
+        t = target(self.sample_class)
+        return _height(measure(self.objective, points, t, logarithmic=self.logarithmic), levels)
+
+
+def _ends(levels: Levels) -> Array:
+    return levels.straighten(levels.edges[[0, -1]])
+
+
+def _height(values: Array, levels: Levels) -> Array:
+    """Height follows the colour bar, and so is cut off at its ends."""
+    return np.clip(levels.straighten(values), *_ends(levels))
+
+
+def _surface(bands: Bands) -> Trace:
+    low, high = _ends(bands.levels)
+    return {
+        "type": "surface",
+        "x": AXIS.tolist(),
+        "y": AXIS.tolist(),
+        "z": packed(_height(bands.values, bands.levels)),
+        "customdata": packed(bands.values),
+        "hovertemplate": f"{bands.hover} = %{{customdata:.5~g}}<extra></extra>",
+        "colorscale": bands.stepped,
+        "cmin": low,
+        "cmax": high,
+        "showscale": False,
+        "lighting": {"ambient": 0.9, "diffuse": 0.3, "specular": 0},
+    }
+
+
+def _tags(points: Array, heights: Array, words: list[str]) -> list[dict[str, Any]]:
+    """A word above each point, unless the surface is undefined there."""
+    style = {
+        "font": {"color": INK, "size": 12},
+        "bgcolor": "rgba(255,255,255,0.8)",
+        "showarrow": False,
+        "yshift": 13,
+    }
+    return [
+        {"x": x, "y": y, "z": z, "text": word, **style}
+        for (x, y), z, word in zip(points.tolist(), heights.tolist(), words, strict=True)
+        if np.isfinite(z)
+    ]
+
+
+def _axes_and_camera(bands: Bands, eye: Point) -> dict[str, Any]:
+    levels, ticks = bands.levels, bands.levels.ticks()
+    axis = {
+        "showbackground": False,
+        "gridcolor": "#aab2bd",  # WebGL turns a see-through grey white.
+        "zeroline": False,
+        "showspikes": False,
+        "color": "#7f8a99",
+    }
+    plane = axis | {"range": [-1, 1], "tickvals": [-1, 0, 1]}
+    upward = {
+        "title": {"text": bands.hover},
+        "tickvals": levels.straighten(levels.edges[list(ticks)]).tolist(),
+        "ticktext": list(ticks.values()),
+    }
+    return {
+        "xaxis": plane | {"title": {"text": "y₁"}},
+        "yaxis": plane | {"title": {"text": "y₂"}},
+        "zaxis": axis | upward,
+        "dragmode": "turntable",
+        "aspectratio": {"x": 1, "y": 1, "z": 0.8},
+        "camera": {
+            "eye": {"x": eye[0], "y": eye[1], "z": 0.95},
+            "center": {"x": 0, "y": 0, "z": -0.15},
+            "up": {"x": 0, "y": 0, "z": 1},
+            "projection": {"type": "perspective"},
+        },
+    }

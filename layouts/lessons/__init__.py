@@ -1,1 +1,0 @@
-"""Short lessons, each read from one Markdown file."""

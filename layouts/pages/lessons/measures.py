@@ -1,0 +1,99 @@
+"""The numbers that a lesson can quote. `{{share /?objective=mse}}` measures the view at a link."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import numpy as np
+
+from layouts.engine.formatting import number, percent
+from layouts.engine.link import Link
+from layouts.engine.query import open_link
+from layouts.pages import fit, train
+from layouts.pages.fit.plots import truth
+from layouts.pages.parts import descent, probes
+from layouts.pages.parts.objective import SAMPLE_CLASS, take_objective
+from layouts.pages.train import repeats
+from objectives.analysis.curves import optimal_output
+from objectives.analysis.plane import target
+from objectives.analysis.ranking import misranked_hits
+from objectives.analysis.rounding import without_rounding_error
+from objectives.base import Array
+from objectives.training.fitting import Fit
+
+_three_digits = partial(number, digits=3)
+_two_digits = partial(number, digits=2)
+
+
+@dataclass(frozen=True)
+class Measure:
+    """`of` takes a link to the page at `path`."""
+
+    path: str
+    of: Callable[[Link], Any]
+    written: Callable[[Any], str] = _three_digits
+
+
+def _at_probe(method: str, link: Link, *, length: bool = False) -> float:
+    """At probe A. Of a vector it is the size of the part for y1, or else its whole `length`."""
+    ask = getattr(take_objective(link), method)
+    t = target(int(link.take(SAMPLE_CLASS)))
+    answer = without_rounding_error(partial(ask, t=t), probes.take_point(link, probes.PROBES["A"]))
+    if not np.ndim(answer):
+        return float(answer)
+    return float(np.hypot(*answer) if length else abs(answer[0]))
+
+
+def _steps(link: Link) -> int | None:
+    objective = take_objective(link)
+    how, _ = descent.take_descent(link)
+    return descent.Run(objective, how).result().path.steps_to_hit
+
+
+def _written_steps(steps: int | None) -> str:
+    return f"more than {descent.USUAL.steps:,}" if steps is None else f"{steps:,}"
+
+
+def _over_seeds(column: str, link: Link) -> Array:
+    """The first panel's score for each of ten seeds."""
+    return repeats.Repeats(train.take(link)[1]).result()[:, 0, repeats.COLUMNS.index(column)]
+
+
+def _fit(link: Link) -> Fit:
+    job = fit.take_job(link)[1]
+    return job.result()[0]
+
+
+def _gap(link: Link) -> float:
+    """The mean distance of the fitted curve from the truth."""
+    job, x = fit.take_job(link)[1], np.linspace(-1, 1, 201)
+    return float(np.abs(job.result()[0].curve(x) - truth(job.points.source, x)).mean())
+
+
+def _trained(column: str) -> Measure:
+    return Measure("train", partial(_over_seeds, column), repeats.mean_and_spread)
+
+
+MEASURES = {
+    "value": Measure("", partial(_at_probe, "value")),
+    "slope": Measure("", partial(_at_probe, "gradient")),
+    "signal": Measure("", partial(_at_probe, "error_signal")),
+    "gradient_length": Measure("", partial(_at_probe, "gradient", length=True)),
+    "signal_length": Measure("", partial(_at_probe, "error_signal", length=True)),
+    "share": Measure("", lambda link: misranked_hits(take_objective(link)).share, percent),
+    "steps": Measure("", _steps, _written_steps),
+    "optimum": Measure("", lambda link: float(optimal_output(take_objective(link), 0.9))),
+    "accuracy": _trained("Test accuracy"),
+    "training": _trained("Training accuracy"),
+    "recall": _trained("Recall of class 1"),
+    "gmean": _trained("Geometric mean"),
+    "saturated": _trained("Incorrectly saturated"),
+    "gap": Measure("fit", _gap, _two_digits),
+    "mse": Measure("fit", lambda link: _fit(link).mse, _two_digits),
+    "cost": Measure("fit", lambda link: _fit(link).fitting_term, _two_digits),
+}
+
+
+def measure(name: str, address: str) -> Any:
+    return MEASURES[name].of(open_link(address.partition("?")[2]))

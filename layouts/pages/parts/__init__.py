@@ -1,0 +1,1 @@
+"""The settings, actions and controls that several pages share."""

@@ -1,0 +1,137 @@
+"""The controls and read-outs of a descent, for any page that shows one."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+import htpy as h
+import numpy as np
+from htpy import Node
+
+from layouts.components import controls
+from layouts.components.arrangement import row
+from layouts.components.rendering import control
+from layouts.engine.formatting import count
+from layouts.engine.jobs import Job
+from layouts.engine.link import Link
+from layouts.engine.plot import Pin
+from layouts.engine.settings import Choice, Number, Switch, with_stops
+from layouts.figures.layer import Layer
+from layouts.figures.paths import DescentPath
+from layouts.pages.parts import probes
+from layouts.pages.parts.objective import typed_length
+from objectives import CATALOG, Objective
+from objectives.analysis.descent import Descent, descend_all
+
+USUAL = Descent()
+# Either class starts at its own wrong extreme.
+START = {
+    sample_class: probes.point_settings("start", "Start", usual, reach=0.9999)
+    for sample_class, usual in [(1, USUAL.start), (2, USUAL.start[::-1])]
+}
+RATE = with_stops(
+    "rate",
+    "η, learning rate",
+    0.1,
+    (0.01, 0.02, 0.03, 0.05, 0.07, 0.1, 0.2, 0.3, 0.5, 0.7, 1, 2, 3, 5, 7, 10),
+    low=1e-4,
+    high=100,
+)
+OPTIMISER = Choice(
+    "optimiser",
+    "Optimiser",
+    "plain",
+    {"plain": "Plain", "momentum": "Momentum", "adam": "Adam"},
+    synonyms={"sgd": "plain"},
+)
+EQUALISED = Switch("equalised", "Equalise nCE by (n + 1)/2")
+DECAY = Switch("decay", "Let additive noise decay")
+# The race is decided early, so the slider, and Play with it, dwells there.
+STEP: Number = with_stops(
+    "step",
+    "Step",
+    0,
+    (*range(80), *range(80, 200, 2), *range(200, 500, 6), *range(500, USUAL.steps + 1, 50)),
+    whole=True,
+)
+
+
+@dataclass(frozen=True)
+class Run(Job[DescentPath]):
+    objective: Objective
+    how: Descent
+
+    @property
+    def seconds(self) -> float:
+        """A typed formula is worked through at each of 2,000 steps."""
+        return 0.01 + 0.002 * typed_length([self.objective])
+
+    @classmethod
+    def run_together(cls, jobs: Sequence[Self]) -> Iterable[DescentPath]:
+        return map(DescentPath, descend_all([(job.objective, job.how) for job in jobs]))
+
+
+def take_descent(link: Link, sample_class: int = 1) -> tuple[Descent, int]:
+    """How to descend, and the step to show."""
+    how = Descent(
+        start=probes.take_point(link, START[sample_class]),
+        rate=link.take(RATE),
+        optimiser=link.take(OPTIMISER),
+        equalised=link.take(EQUALISED),
+        decay=link.take(DECAY),
+        sample_class=sample_class,
+    )
+    return how, int(link.take(STEP))
+
+
+def link_texts(how: Descent) -> dict[str, str]:
+    """What shows this descent in Explore; nothing for the usual one."""
+    link = Link({})
+    settings: tuple[Any, ...] = (*START[how.sample_class], RATE, OPTIMISER, EQUALISED, DECAY)
+    values = (*how.start, how.rate, how.optimiser, how.equalised, how.decay)
+    for setting, value in zip(settings, values, strict=True):
+        link.record(setting, value)
+    return {"descent": "on", **link.chosen} if link.chosen else {}
+
+
+def start_pin(how: Descent) -> Pin:
+    return Pin("start", "Start", how.start, "S")
+
+
+def options(objectives: Iterable[Objective]) -> Node:
+    """All the controls but the sliders. A switch shows only if it can make a difference."""
+    families = [CATALOG[objective.key] for objective in objectives]
+    badge = control(START[1][0].key, h.span(".badge")["S"])
+    return [
+        row(badge, probes.point_boxes(START[1])),
+        controls.choice(OPTIMISER),
+        any(np.any(family.equaliser != 1) for family in families) and controls.switch(EQUALISED),
+        any(family.averaged is not family for family in families) and controls.switch(DECAY),
+    ]
+
+
+def progress(run: Run, step: int) -> Layer:
+    """The run's path, drawn as far as `step`."""
+    return run.result().at(step)
+
+
+def outcome(run: Run) -> str:
+    """How the run goes, in words."""
+    path = run.result().path
+    steps, failure = path.steps_to_hit, path.steps_to_failure
+    if failure == 1:
+        return "Cannot start: the formula is undefined there"
+    if failure is not None:
+        ending = f"at step {failure:,} the formula is undefined or overflows"
+    elif path.bounces and not run.objective.noise(2).any():
+        ending = "never settles: lower the rate"
+    elif steps is not None and not path.hits[-1]:
+        ending = "ends as a miss"
+    else:
+        ending = ""
+    if steps is not None:
+        arrival = f"Hit after {count(steps, 'step')}" if steps else "Starts as a hit"
+        return f"{arrival}, but {ending}" if ending else arrival
+    if ending:
+        return f"Diverges: {ending}" if failure is not None else f"No hit, and {ending}"
+    return f"{'Stalls' if path.stalled else 'Too slow'}: no hit in {run.how.steps:,} steps"

@@ -1,0 +1,137 @@
+"""Choosing an objective and setting its parameters, all derived from the catalog."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from functools import lru_cache
+
+import htpy as h
+from htpy import Node
+
+from layouts.components import controls, readouts
+from layouts.components.rendering import control
+from layouts.engine.formatting import number
+from layouts.engine.link import Link, Texts
+from layouts.engine.settings import Choice, Number
+from layouts.pages.parts import formula
+from objectives import CATALOG, GROUPS, Objective
+from objectives.formula.objective import Formula
+
+OBJECTIVE = Choice(
+    "objective",
+    "Objective",
+    default="mse",
+    options={key: objective.short_name for key, objective in CATALOG.items()},
+    synonyms={
+        objective.name.removesuffix(ending): key
+        for key, objective in CATALOG.items()
+        for ending in ("", " method", " error", " loss")
+    },
+)
+SAMPLE_CLASS = Choice("class", "The sample's class", "1", {"1": "Class 1", "2": "Class 2"})
+
+
+@lru_cache(maxsize=1024)
+def parameter_settings(objective: Objective, prefix: str = "") -> dict[str, Number]:
+    return {
+        name: Number(
+            prefix + name,
+            f"{p.symbol}, {p.meaning}",
+            # A stored link that leaves out a formula's ε means 1, even where it would start tiny.
+            1 if p.stops and name == "epsilon" else p.default,
+            p.low,
+            p.high,
+            p.step,
+            p.domain.whole,
+            p.stops,
+        )
+        for name, p in objective.parameters.items()
+    }
+
+
+def take_objective(link: Link) -> Objective:
+    """The objective that the link names, with the parameters that it gives."""
+    return take_tuned(link, link.take(OBJECTIVE))
+
+
+def take_tuned(
+    link: Link, key: str, prefix: str = "", presets: Mapping[str, float] = {}
+) -> Objective:
+    """The objective `key`, with the parameters whose keys start with `prefix`."""
+    objective = formula.take(link, prefix) if key == Formula.key else CATALOG[key]
+    settings = {
+        name: replace(setting, default=presets[setting.key]) if setting.key in presets else setting
+        for name, setting in parameter_settings(objective, prefix).items()
+    }
+    asked = {name: link.take(setting) for name, setting in settings.items()}
+    given = [
+        name
+        for name in reversed(settings)
+        if asked[name] != objective.settings[name] or prefix + name in link.given
+    ]
+    # Where parameters conflict, the one just moved wins, and otherwise the first.
+    for name in sorted(given, key=lambda name: prefix + name in link.just_set):
+        objective = objective.dragged(name, asked[name])
+    for name, value in objective.settings.items():
+        if value != asked[name] and prefix + name in link.just_set:
+            link.refuse(settings[name], "conflicts with another parameter", value)
+        link.record(settings[name], value)
+    return objective
+
+
+def link_texts(objective: Objective) -> Texts:
+    """What opens this objective in Explore."""
+    texts = {OBJECTIVE.key: objective.key}
+    if isinstance(objective, Formula):
+        texts["formula"] = objective.formula
+        if objective.reading != Formula.reading:
+            texts["reading"] = objective.reading
+    for name, setting in parameter_settings(objective).items():
+        if objective.settings[name] != setting.default:
+            texts[name] = setting.write(objective.settings[name])
+    return texts
+
+
+def typed_length(objectives: Iterable[Objective]) -> int:
+    """The characters in all their typed formulas. Working one out takes time in proportion."""
+    return sum(len(o.formula) for o in objectives if isinstance(o, Formula))
+
+
+def draw_again(link: Link, key: str) -> Texts:
+    """The action that moves a seed on."""
+    if key not in link.texts or not key.endswith("seed"):
+        return {}
+    return {key: str((int(link.texts[key]) + 1) % 2**32)}
+
+
+def picker() -> Node:
+    """A button for each objective, in the catalog's groups."""
+    groups = [
+        controls.chips(heading, [controls.option(OBJECTIVE, o.key, title=o.name) for o in members])
+        for heading, members in GROUPS.items()
+    ]
+    return control(OBJECTIVE.key, h.div(".picker")[groups])
+
+
+def parameter_controls(objective: Objective, prefix: str = "") -> Node:
+    settings = parameter_settings(objective, prefix).values()
+    return [controls.slider(s) if s.stops else controls.seed_box(s) for s in settings]
+
+
+@lru_cache(maxsize=1024)
+def caption(objective: Objective) -> str:
+    """The short name with the parameters: "nCE, n = 4"."""
+    values = (
+        f"{p.symbol} = {number(objective.settings[name], 10)}"
+        for name, p in objective.parameters.items()
+    )
+    name = objective.formula if isinstance(objective, Formula) else objective.short_name
+    return ", ".join([name, *values])
+
+
+def introduction(objective: Objective) -> Node:
+    return [
+        h.h1[objective.name],
+        h.p(".source")[objective.source],
+        readouts.formula(objective.latex),
+        not isinstance(objective, Formula) and h.p(".note")[objective.note],
+    ]

@@ -1,0 +1,45 @@
+"""All the pages, by path, and the views of them that a browser asks for."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+
+from layouts.components import shell
+from layouts.engine.link import Link, Upload
+from layouts.engine.messages import ViewRequest
+from layouts.engine.view import View
+from layouts.pages import compare, explore, fit, lessons, train
+from objectives.errors import InputError
+
+_TOOLS = {page.path: page for page in (explore.PAGE, compare.PAGE, train.PAGE, fit.PAGE)}
+_TEACHERS_FOLDER = os.environ.get("ATLAS_LESSONS", "").strip()
+
+LESSONS = lessons.read_all(
+    [lessons.OWN, *([Path(_TEACHERS_FOLDER)] if _TEACHERS_FOLDER else [])], _TOOLS
+)
+PAGES = _TOOLS | {page.path: page for page in lessons.pages(LESSONS, _TOOLS)}
+NAVIGATION = {path: page.name for path, page in PAGES.items() if "/" not in path}
+
+
+def opened(
+    path: str, query: str = "", upload: Upload | None = None, private: Mapping[str, str] = {}
+) -> View:
+    """The view at an address. An unknown path opens Explore, with a notice."""
+    page = PAGES.get(path.strip("/").casefold().removeprefix("explore"))
+    view = View.opened(page or explore.PAGE, query, upload, private)
+    if page is None:
+        view.link.notices.insert(0, f"There is no page called “{path[:40]}”. This is Explore.")
+    return view
+
+
+def requested(request: ViewRequest) -> View:
+    """The view on a browser's screen, after the edits that it sent."""
+    if request.page not in PAGES:
+        raise InputError("The server no longer has this page. Reload to see what it has now.")
+    upload = Upload.of(request.table) if request.table else None
+    link = Link(request.settings, previous=request.settings, upload=upload)
+    return View(PAGES[request.page], link).after(request.edits)
+
+
+def html(view: View, *, with_svg: bool = False, empty: bool = False) -> str:
+    return shell.render(view, NAVIGATION, with_svg=with_svg, empty=empty)

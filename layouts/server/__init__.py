@@ -1,0 +1,1 @@
+"""Dash, HTTP and worker processes. No other folder knows of them."""

@@ -1,0 +1,5 @@
+"""The one exception for bad input."""
+
+
+class InputError(ValueError):
+    """Something that a user gave cannot be used. The message says why, in words for that user."""
