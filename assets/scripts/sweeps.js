@@ -85,7 +85,7 @@ export class Sweeps {
         this.fetchMissing();
       });
       this.underWay.add(fetching);
-      if (near) return this.fetchMissing();
+      if (near) queueMicrotask(() => this.fetchMissing());
     }
   }
 

@@ -5,6 +5,7 @@ import { start, stored } from "./dom.js";
 /** @typedef {{id: string, content: string}} Table Its content is in base 64. */
 
 const DAY_MS = 24 * 3600 * 1000;
+/** @type {() => Promise<Record<"get" | "set" | "keys" | "delMany", (...args: unknown[]) => Promise<any>>>} */
 const database = () => import("../vendor/idb-keyval.js");
 // A browser may refuse its database, in a frame or a private window. A table then lasts one page.
 const refused = () => undefined;

@@ -86,5 +86,7 @@ class Document(Dash):
             h.noscript[h.p(".message")["The controls need JavaScript."]],
             Markup(page or work.with_prefix(site.html(view, empty=True))),
             h.div(hidden=True)[Markup(parts["app_entry"] + parts["config"])],
+            # Dash insists that the page has its starting script. In a template it does not run.
+            h.template[Markup(parts["renderer"])],
         ]
         return str(h.html(lang="en")[head, body])

@@ -5,7 +5,6 @@ import { loadScripts, request, withRetries } from "../network.js";
 
 /** @typedef {import("../../types.d.ts").Update} Update */
 
-// deno-lint-ignore no-explicit-any
 const globals = /** @type {any} */ (globalThis);
 
 /** @type {{resolve(update: Update): void, reject(error: unknown): void, onProgress?(share: number): void}} */
@@ -15,6 +14,7 @@ let calls = 0;
 // Dash neither repeats a lost request nor tells the page why one failed, so its requests go
 // through ours.
 const nativeFetch = globalThis.fetch;
+/** @param {RequestInfo | URL} url @param {RequestInit} [options] */
 globalThis.fetch = async (url, options) => {
   if (!String(url).includes("/_dash-")) return nativeFetch(url, options);
   const json = { headers: { "Content-Type": "application/json" } };

@@ -4,10 +4,8 @@ import { start } from "../dom.js";
 import { loadScripts } from "../network.js";
 
 /** @typedef {import("../../types.d.ts").Figure} Figure */
-// deno-lint-ignore no-explicit-any
 /** @typedef {any} Graph An element in which Plotly has drawn. */
 
-// deno-lint-ignore no-explicit-any
 const globals = /** @type {any} */ (globalThis);
 const CONFIG = {
   displayModeBar: false,
