@@ -39,5 +39,5 @@ export function stored(storage, key, value) {
   }
 }
 
-/** @type {{view: import("../types.d.ts").ViewState, root: string, version: string, dash: string[], plotly: string}} */
+/** @type {{view: import("../types.d.ts").ViewState, root: string, version: string, plotly: string}} */
 export const start = JSON.parse(String(document.body.dataset.start));

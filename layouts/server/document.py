@@ -65,7 +65,6 @@ class Document(Dash):
             "view": state(view),
             "root": CONFIG.prefix,
             "version": VERSION,
-            "dash": for_dash,
             "plotly": for_plotly,
         }
         head = h.head[
@@ -86,7 +85,9 @@ class Document(Dash):
             h.noscript[h.p(".message")["The controls need JavaScript."]],
             Markup(page or work.with_prefix(site.html(view, empty=True))),
             h.div(hidden=True)[Markup(parts["app_entry"] + parts["config"])],
-            # Dash insists that the page has its starting script. In a template it does not run.
-            h.template[Markup(parts["renderer"])],
+            # In a template these do not run until the adapter for Dash loads them.
+            h.template("#dash-scripts")[
+                (h.script(src=url) for url in for_dash), Markup(parts["renderer"])
+            ],
         ]
         return str(h.html(lang="en")[head, body])

@@ -1,6 +1,5 @@
 // The only script that knows Dash. It runs the server's callback, as a function that can fail.
 
-import { start } from "../dom.js";
 import { loadScripts, request, withRetries } from "../network.js";
 
 /** @typedef {import("../../types.d.ts").Update} Update */
@@ -34,7 +33,10 @@ globalThis.fetch = async (url, options) => {
 };
 
 export async function load() {
-  await loadScripts(start.dash);
+  const { content } = /** @type {HTMLTemplateElement} */ (document.getElementById("dash-scripts"));
+  await loadScripts(
+    [...content.querySelectorAll("[src]")].map((script) => String(script.getAttribute("src"))),
+  );
   await new Promise((ready) => {
     // Dash calls this once when it has started, and then with each update.
     /** @param {Update | undefined} update */
