@@ -6,7 +6,7 @@ from htpy import Node
 
 def workspace(side: Node, main: Node, below: Node = None, style: str = "") -> Node:
     """Controls in a column beside the plots, or on a narrow screen above and below them."""
-    return h.div(".workspace", class_=style)[h.div(".side")[side], main, h.div(".below")[below]]
+    return h.div(class_=["workspace", style])[h.div(".side")[side], main, h.div(".below")[below]]
 
 
 def fold(summary: str, *children: Node, open: bool = False) -> Node:

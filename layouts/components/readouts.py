@@ -16,8 +16,16 @@ def typeset(latex: str) -> Markup:
     return Markup(" ".join(pieces))
 
 
-def formula(latex: str) -> Node:
-    return h.div(".formula")[typeset(latex)]
+def formula(latex: str, *, wraps: bool = False) -> Node:
+    """A browser never breaks MathML, so a formula that `wraps` is cut before a plus or minus."""
+    lines, depth = [""], 0
+    for token in re.findall(r"\\left.|\\right.|\\[a-zA-Z]+|\\?.", latex):
+        depth += (token == "{") - (token == "}")
+        if token in "+-" and not depth and wraps and len(lines[-1]) > 40:
+            lines.append("")
+        # Brackets that stretch must pair up within a line, so the outer ones keep their size.
+        lines[-1] += token if depth else token.removeprefix(r"\left").removeprefix(r"\right")
+    return h.div(".formula", tabindex="0")[typeset(r"\\".join(lines) if lines[1:] else latex)]
 
 
 def swatch(colour: str, dash: Sequence[int] = ()) -> Node:

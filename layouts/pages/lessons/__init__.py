@@ -148,7 +148,7 @@ def layout(
         ],
     ]
     views = [slots.figure(name, slots.text(f"{name}-title")) for name in plots]
-    main = h.div(".bench", class_={"veiled": veiled})[
+    main = h.div(class_={"bench": True, "veiled": veiled})[
         h.div(".views")[views], h.div(".stack.beside")[beside]
     ]
     below: Node = [

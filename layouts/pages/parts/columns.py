@@ -9,7 +9,7 @@ import htpy as h
 from htpy import Node
 
 from layouts.components import controls
-from layouts.components.arrangement import row, workspace
+from layouts.components.arrangement import fold, row, workspace
 from layouts.engine.cache import cached
 from layouts.engine.formatting import count
 from layouts.engine.link import Link, Upload
@@ -172,7 +172,7 @@ def actions(task: Task, *dependent: str) -> dict[str, Action]:
 def preview(selection: Selection, account: Node = None) -> Node:
     """The first rows under their roles, with what the user has to do or know."""
     table, task = selection.table, selection.task
-    lead: Node = h.p[account]
+    lead: Node = None
     if selection.problem:
         remedy = selection.remedy and controls.button(*selection.remedy, ".button.primary")
         lead = row(h.p(".alarm", role="alert")[selection.problem], remedy)
@@ -182,26 +182,30 @@ def preview(selection: Selection, account: Node = None) -> Node:
             f"This is a suggestion. Accept it, or choose another {' or '.join(task.roles)} below."
         )
         lead = row(controls.button(accept, "role", style=".button.primary"), h.p[hint])
-    notes = table is not None and " ".join(
-        [f"The file has {count(table.rows, 'row')}.", *table.notes]
-    )
+    notes = " ".join([f"The file has {count(table.rows, 'row')}.", *table.notes] if table else [])
     sheets = len(selection.sheet.options) > 1 and controls.select(selection.sheet)
     rows = [
         table is not None and _first_rows(selection, table),
         row(sheets, controls.switch(selection.header), h.p(".hint")[notes]),
     ]
-    return h.div("#preview.stack")[lead, rows]
+    if not (table and selection.ready):
+        return h.div("#choosing.stack")[lead, rows]
+    # Once the choice is made, the rows fold away and leave the screen to the results.
+    roles = [
+        f"{role} “{table.names[i]}”" for role, i in zip(task.roles, selection.main, strict=True)
+    ]
+    left_out = [f"“{name}”" for i, name in enumerate(table.names) if selection.role(i) == LEFT_OUT]
+    if task.has_features and left_out:
+        roles.append(f"left out {', '.join(left_out[:5])}{' and more' * (len(left_out) > 5)}")
+    return h.div("#chosen")[h.p[account], fold(f"Columns: {'; '.join(roles)}", rows)]
 
 
 def _first_rows(selection: Selection, table: Table) -> Node:
     roles = [selection.role(i) for i in range(len(table.names))]
-    headings = (
-        h.th(data_role=roles[i])[_heading(selection, i, name)] for i, name in enumerate(table.names)
-    )
-    body = (
-        h.tr[(h.td(data_role=role)[cell] for role, cell in zip(roles, cells, strict=True))]
-        for cells in table.preview
-    )
+    # The main columns come first, where they are seen without scrolling.
+    order = [*selection.main, *(i for i in range(len(roles)) if i not in selection.main)]
+    headings = (h.th(data_role=roles[i])[_heading(selection, i, table.names[i])] for i in order)
+    body = (h.tr[(h.td(data_role=roles[i])[cells[i]] for i in order)] for cells in table.preview)
     return h.div(".table.columns", tabindex="0")[h.table[h.thead[h.tr[headings]], h.tbody[body]]]
 
 

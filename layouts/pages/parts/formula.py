@@ -34,7 +34,7 @@ def draft_setting(prefix: str = "") -> Text:
 @lru_cache(maxsize=256)
 def reading_setting(text: str, prefix: str = "") -> Choice:
     """A choice among the readings that can apply to this formula."""
-    options = {"auto": f"{Formula(formula=text).read_as.name} (automatic)"}
+    options = {"auto": "Automatic"}
     for key, reading in READINGS.items():
         with suppress(FormulaError):
             Formula(formula=text, reading=key)
@@ -104,7 +104,7 @@ def box(link: Link, prefix: str = "") -> Node:
             _complaint(link, prefix, draft),
         ]
     )
-    return [controls.text_box(text_setting(prefix), refused=draft), reason]
+    return [controls.text_box(text_setting(prefix), refused=draft), draft and refusal]
 
 
 def reading_menu(formula: Formula, prefix: str = "") -> Node:

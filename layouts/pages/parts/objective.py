@@ -132,6 +132,6 @@ def introduction(objective: Objective) -> Node:
     return [
         h.h1[objective.name],
         h.p(".source")[objective.source],
-        readouts.formula(objective.latex),
+        readouts.formula(objective.latex, wraps=isinstance(objective, Formula)),
         not isinstance(objective, Formula) and h.p(".note")[objective.note],
     ]

@@ -62,7 +62,7 @@ class Panel:
             inputs = [
                 formula.box(link, f"{i}."),
                 inputs,
-                readouts.formula(objective.latex),
+                readouts.formula(objective.latex, wraps=True),
                 reading,
             ]
         return h.section(".panel")[

@@ -92,7 +92,7 @@ def reading(objective: Objective, sample_class: int, y: Point) -> Node:
         rows["mean of all draws"] = number(objective.mean(y, t))
     verdict = _verdict(y, sample_class)
     entries = (h.div[h.dt[name], h.dd[value]] for name, value in rows.items())
-    return [h.span(".verdict", class_=verdict)[verdict], h.dl[entries]]
+    return [h.span(f".verdict.{verdict}")[verdict], h.dl[entries]]
 
 
 def remark(objective: Objective, sample_class: int, a: Point, b: Point) -> Node:
