@@ -8,6 +8,7 @@ import sys
 import time
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import parse_qsl
 from urllib.request import ProxyHandler, Request, build_opener
 
 ROOT = Path(__file__).parent.parent
@@ -63,25 +64,26 @@ def fetch(url, message=None):
         return response.read()
 
 
-def callback_message(request, shown=None, regions=("app",), plots=()):
-    """The body with which a browser calls the main callback."""
-    request = {"path": "", "query": "", "edits": []} | request
+def callback_message(**request):
+    """The body with which a browser calls the callback. `request` is an `UpdateRequest`."""
+    request = {"page": "", "settings": {}} | request
     return {
-        "output": "..view.data...shown.data..."
-        '{"region":["ALL"]}.children...{"plot":["ALL"]}.figure..',
-        "outputs": [
-            {"id": "view", "property": "data"},
-            {"id": "shown", "property": "data"},
-            [{"id": {"region": name}, "property": "children"} for name in regions],
-            [{"id": {"plot": name}, "property": "figure"} for name in plots],
-        ],
+        "output": "update.data",
+        "outputs": {"id": "update", "property": "data"},
         "inputs": [{"id": "request", "property": "data", "value": request}],
-        "state": [{"id": "shown", "property": "data", "value": shown}],
         "changedPropIds": ["request.data"],
     }
 
 
+def update_in(answer):
+    """The `Update` in the callback's answer."""
+    return json.loads(answer)["response"]["update"]["data"]
+
+
+def fetch_update(address, **request):
+    return update_in(fetch(f"{address}_dash-update-component", callback_message(**request)))
+
+
 def first_view(address, query):
-    """What the main callback answers to a browser that has just opened `query`."""
-    message = callback_message({"query": query})
-    return json.loads(fetch(f"{address}_dash-update-component", message))["response"]
+    """The `Update` for a browser that has just opened Explore with `query`."""
+    return fetch_update(address, settings=dict(parse_qsl(query.removeprefix("?"))))
