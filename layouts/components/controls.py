@@ -31,7 +31,7 @@ def box(page: Rendering, setting: Number, short_name: str = "") -> Node:
 def text_box(page: Rendering, setting: Text, refused: str = "") -> Node:
     """A wide box. It shows a `refused` text in place of the one in use."""
     text = refused or page.view.link.texts[setting.key]
-    entry = _text_input(setting.key, text, aria_invalid=refused and "true")
+    entry = _text_input(setting.key, text, aria_invalid="true" if refused else None)
     name = h.span(".hint")[f"{setting.label}, then Enter"]
     return control(setting.key, h.label(".box.wide")[name, entry])
 

@@ -97,13 +97,10 @@ def _complaint(link: Link, prefix: str, text: str) -> str:
 
 def box(link: Link, prefix: str = "") -> Node:
     draft = link.texts[draft_setting(prefix).key]
-    reason = (
-        draft
-        and h.p(".alarm", role="alert")[
-            h.strong["Refused, so the plots keep the formula before it. "],
-            _complaint(link, prefix, draft),
-        ]
-    )
+    reason, _, excerpt = (draft and _complaint(link, prefix, draft)).partition(": ")
+    refusal = h.p(".alarm.refusal", role="alert")[
+        h.strong["Refused, so the plots keep the formula before it. "], reason, h.code[excerpt]
+    ]
     return [controls.text_box(text_setting(prefix), refused=draft), draft and refusal]
 
 
