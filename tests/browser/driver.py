@@ -11,6 +11,8 @@ from playwright.sync_api import expect
 
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
+# The width of a slider's thumb, in pixels.
+THUMB = 16
 
 # A busy machine may be slow, and no test is about speed.
 expect.set_options(timeout=30_000)
@@ -55,10 +57,8 @@ class Driver:
         self.rest()
 
     def rest(self):
-        """Wait until no edit is pending, Plotly has drawn, and the controls show their values."""
-        self.page.wait_for_function(
-            "() => document.body.dataset.state === 'rest' && !waitingValues.size"
-        )
+        """Wait until no edit is pending and Plotly has drawn."""
+        self.page.wait_for_function("() => document.body.dataset.state === 'rest'")
 
     def follow(self, name):
         """Follow a link to another page."""
@@ -67,7 +67,13 @@ class Driver:
         self.rest()
 
     def control(self, label):
-        return self.page.locator("button").get_by_text(label, exact=True)
+        """A button, an option or a switch, by the words on it."""
+        controls = self.page.locator("button, .option, .switch")
+        return controls.filter(has_text=re.compile(f"^{re.escape(label)}$"), visible=True)
+
+    def tick(self, label):
+        """The radio button or checkbox of an option or a switch."""
+        return self.control(label).locator("input")
 
     def press(self, label):
         self.control(label).click()
@@ -83,24 +89,32 @@ class Driver:
         self.box(key).press("Enter")
         self.rest()
 
+    def choose(self, key, value):
+        """Pick from a list."""
+        self.page.locator(f'select[name="{key}"]').select_option(value)
+        self.rest()
+
+    def upload(self, content, name="table.csv"):
+        file = {"name": name, "mimeType": "text/csv", "buffer": content}
+        with self.page.expect_request("**/_dash-update-component"):
+            self.page.locator("input[type=file]").set_input_files(file)
+        self.rest()
+
     def step(self, key, arrow):
         """Move a slider with the keyboard."""
         before = self.box(key).input_value()
-        self.thumb(key).press(arrow)
+        self.slider(key).press(arrow)
         expect(self.box(key)).not_to_have_value(before)
         self.rest()
 
     def grab(self, key):
-        self.thumb(key).hover()
+        self.slider(key).scroll_into_view_if_needed()
+        self.page.mouse.move(*self.thumb(key))
         self.page.mouse.down()
 
-    def slide(self, key, value, rung=None):
-        """Move a grabbed thumb, and wait for its frame. Uneven stops are found by their `rung`."""
-        thumb = self.thumb(key)
-        low, high = (float(thumb.get_attribute(f"aria-value{end}")) for end in ("min", "max"))
-        track = self.page.locator(f'[data-slider="{key}"] .dash-slider-root').bounding_box()
-        across = track["width"] * ((value if rung is None else rung) - low) / (high - low)
-        self.page.mouse.move(track["x"] + across, track["y"] + track["height"] / 2)
+    def slide(self, key, value):
+        """Move a grabbed thumb to the stop with this value, and wait for its frame."""
+        self.page.mouse.move(*self.thumb(key, value))
         expect(self.box(key)).to_have_value(f"{value:g}")
         self.page.wait_for_function("() => !document.body.classList.contains('behind')")
 
@@ -129,16 +143,14 @@ class Driver:
         self.devtools.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
 
     def zoom(self, plot, corner, opposite):
-        before = self.ranges(plot)
+        before = self.page.url
         self.page.mouse.move(*self.pixel(plot, corner))
         self.page.mouse.down()
         self.page.mouse.move(*self.pixel(plot, opposite), steps=4)
         self.page.mouse.up()
         self.page.mouse.move(0, 0)
-        self.page.wait_for_function(
-            "([graph, left]) => graph._fullLayout.xaxis.range[0] !== left",
-            arg=[self.graph(plot).element_handle(), before[0][0]],
-        )
+        expect(self.page).not_to_have_url(before)
+        self.rest()
 
     # Reading
 
@@ -147,16 +159,33 @@ class Driver:
         return dict(parse_qsl(urlsplit(self.page.url).query))
 
     def box(self, key):
-        return self.page.locator(f'[data-box="{key}"] input')
+        return self.page.locator(f'[id="box-{key}"]')
 
-    def thumb(self, key):
-        return self.page.locator(f'[data-slider="{key}"] [role=slider]')
+    def slider(self, key):
+        return self.page.locator(f'[data-slider="{key}"]')
+
+    def stops(self, key):
+        return [float(stop) for stop in self.slider(key).get_attribute("data-stops").split()]
+
+    def thumb(self, key, value=None):
+        """Where on screen a slider's thumb is, or would be at `value`."""
+        slider, stops = self.slider(key), self.stops(key)
+        stop = int(slider.input_value()) if value is None else stops.index(value)
+        track = slider.bounding_box()
+        across = THUMB / 2 + (track["width"] - THUMB) * stop / (len(stops) - 1)
+        return track["x"] + across, track["y"] + track["height"] / 2
 
     def slot(self, name):
-        return self.page.locator(f'[data-slot="{name}"]')
+        return self.page.locator(f'[data-text="{name}"]')
+
+    def plot(self, name):
+        return self.page.locator(f'[data-plot="{name}"]')
 
     def graph(self, plot):
-        return self.page.locator(f'[data-plot="{plot}"] .js-plotly-plot')
+        return self.plot(plot).locator(".graph")
+
+    def pin(self, plot, key):
+        return self.plot(plot).locator(f'[data-pin="{key}"]')
 
     def trace(self, plot, **wanted):
         """The x, y and z of the first trace with these attributes, as Plotly has decoded them."""
@@ -174,10 +203,16 @@ class Driver:
 
     def path(self, plot):
         """A descent's whole path, and the point that it has reached."""
-        whole = np.transpose(self.trace(plot, uid=f"action{plot}-0")[:2])
+        whole, reached = self.graph(plot).evaluate(
+            """({_fullData: traces}) => [
+                traces.findLast((trace) => trace.line?.width === 1 && trace.line.dash !== "solid"),
+                traces.findLast((trace) => trace.marker?.size === 12),
+            ].map((trace) => trace && [[...trace.x], [...trace.y]])"""
+        )
+        whole = np.transpose(whole)
         if self.box("step").input_value() == "0":  # No dot is drawn before the first step.
             return whole, whole[0]
-        return whole, np.concatenate(self.trace(plot, uid=f"action{plot}-4")[:2])
+        return whole, np.concatenate(reached)
 
     def memory(self):
         """Bytes, nodes and listeners that outlive a garbage collection."""
@@ -192,7 +227,7 @@ class Driver:
 
     def area(self, plot):
         """The rectangle between a plot's axes, scrolled into view."""
-        self.graph(plot).scroll_into_view_if_needed()
+        self.plot(plot).scroll_into_view_if_needed()
         return self.graph(plot).locator(".nsewdrag").bounding_box()
 
     def pixel(self, plot, point):
@@ -205,6 +240,6 @@ class Driver:
 
     def picture(self, plot):
         """A plot's pixels, with its colour bar and whatever layers lie over it."""
-        clip = self.graph(plot).bounding_box()
+        clip = self.plot(plot).bounding_box()
         png = self.page.screenshot(clip=clip, animations="disabled")
         return np.asarray(Image.open(io.BytesIO(png)).convert("RGB"), dtype=int)
