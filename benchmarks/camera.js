@@ -1,33 +1,66 @@
-// Records, on the page's own clock, each input and each frame that shows something new.
+// Finds a slider, and marks in the page's timeline each press, each release and each new picture.
 
-function film(reader, shot) {
-  const camera = { frames: [], inputs: {} };
-  camera.shows = (value) => camera.frames.at(-1)?.values.every((v) => Math.abs(v - value) < 1e-6);
-  camera.settled = () => reader.settled?.() ?? true;
+const globals = /** @type {any} */ (globalThis);
 
-  for (const type of ["pointerdown", "pointerup", "keydown"]) {
-    addEventListener(type, (event) => (camera.inputs[type] = event.timeStamp), { capture: true });
-  }
-
-  // A resize observer runs after all of a frame's animation callbacks and just before its paint.
-  // Looking from an animation callback would see an app that draws in a later one a frame late.
-  const shutter = document.createElement("div");
-  shutter.style.cssText = "position: fixed; contain: strict; visibility: hidden; height: 1px";
-  new ResizeObserver(() => {
-    const values = reader.shown(shot);
-    const complete = values.length === shot.plots.length && values.every(Number.isFinite);
-    if (complete && String(values) !== String(camera.frames.at(-1)?.values)) {
-      camera.frames.push({ time: performance.now(), values });
-    }
-    if (complete || reader.still?.()) camera.drawn ??= performance.now();
-    if (complete && camera.settled()) camera.live ??= performance.now();
-  }).observe(shutter);
-
-  const tick = () => {
-    if (!shutter.isConnected) document.body?.append(shutter);
-    shutter.style.width = shutter.style.width === "1px" ? "2px" : "1px";
-    requestAnimationFrame(tick);
-  };
-  requestAnimationFrame(tick);
-  return camera;
+/**
+ * Bokeh's controls lie in shadow trees.
+ * @param {string} selector @param {Document | ShadowRoot | null} root @returns {Element | undefined}
+ */
+function search(selector, root) {
+  const hosts = () => [...root?.querySelectorAll("*") ?? []].filter((host) => host.shadowRoot);
+  return root?.querySelector(selector) ??
+    hosts().map((host) => search(selector, host.shadowRoot)).find(Boolean);
 }
+
+/** The ends of a slider's track, its thumb's middle and its number of stops. @param {string} key */
+function findSlider(key) {
+  const slider = search(`[data-slider="${key}"]`, document);
+  if (slider instanceof HTMLInputElement) {
+    slider.scrollIntoView({ block: "nearest" });
+    const { x, y, width, height } = slider.getBoundingClientRect();
+    // The thumb's middle stops short of each end by half of its width.
+    const [left, right, last] = [x + 8, x + width - 8, Number(slider.max)];
+    const thumb = left + (right - left) * slider.valueAsNumber / last;
+    return width ? { left, right, thumb, y: y + height / 2, stops: last + 1 } : null;
+  }
+  const [track, handle] = [".noUi-base", ".noUi-handle"].map((part) =>
+    search(part, slider?.shadowRoot ?? null)?.getBoundingClientRect()
+  );
+  if (!track?.width || !handle) return null;
+  const [thumb, y] = [handle.x + handle.width / 2, handle.y + handle.height / 2];
+  const stops = Number(slider?.getAttribute("data-stops"));
+  return { left: track.left, right: track.right, thumb, y, stops };
+}
+
+/** The player changes all the layers of a frame at once, and only those that differ. */
+function watchLayers() {
+  const observer = new MutationObserver(() => performance.mark("picture"));
+  for (const layer of document.querySelectorAll(".layer")) {
+    observer.observe(layer, { childList: true });
+  }
+  return document.readyState !== "loading" || observer.disconnect();
+}
+
+/** Bokeh has a new picture once each of these plots has painted new data. @param {string[]} names */
+function watchBokeh(names) {
+  const plots = names.map((name) => globals.Bokeh?.documents?.[0]?.get_model_by_name(name));
+  const views = plots.map((plot) => plot && globals.Bokeh.index.find_one(plot));
+  if (!views.every((view) => view?._render_count)) return false;
+  // Arrows and paths are sent after the bands beneath them, so the last source speaks for all.
+  const dataOf = (/** @type {number} */ i) => plots[i].renderers.at(-1).data_source.data;
+  const painted = plots.map((_, i) => dataOf(i));
+  let counted = [...painted];
+  for (const [i, view] of views.entries()) {
+    view.repainted.connect(() => {
+      painted[i] = dataOf(i);
+      if (painted.some((data, n) => data === counted[n])) return;
+      counted = [...painted];
+      performance.mark("picture");
+    });
+  }
+  return true;
+}
+
+addEventListener("pointerdown", () => performance.mark("press"), { capture: true });
+addEventListener("pointerup", () => performance.mark("release"), { capture: true });
+globals.camera = { findSlider, watchLayers, watchBokeh };

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from urllib.parse import urlencode
 
 import objectives
-from layouts.descent import STEP
-from layouts.pages.train.views import epoch_field
+from layouts.pages.parts.descent import STEP
+from layouts.pages.train.plots import epoch_setting
 from objectives import Objective
 from objectives.training import Recipe
 
@@ -51,6 +51,6 @@ ONE_PANEL = Shot("", GALLERY_SLIDERS, "3.beta", ("panel-3",))
 ALL_PANELS = Shot("", GALLERY_SLIDERS, "step", PANELS, "action")
 
 # The epoch's track counts its stops too, and Train opens at the last.
-_LAST_STOP = len(epoch_field(Recipe.epochs).stops) - 1
+_LAST_STOP = len(epoch_setting(Recipe.epochs).stops) - 1
 _OUTPUTS = tuple(f"outputs-{number}" for number in range(1, 5))
 EPOCHS = Shot("", {"epoch": Track(0, _LAST_STOP, 1, _LAST_STOP)}, "epoch", _OUTPUTS, "action")

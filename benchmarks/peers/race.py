@@ -3,8 +3,8 @@
 import numpy as np
 
 from benchmarks.shots import PANELS
-from layouts.descent import STEP, USUAL, trail
 from layouts.pages.compare import PAPER
+from layouts.pages.parts.descent import STEP, USUAL, Run
 from objectives import Objective
 from objectives.base import Array
 
@@ -19,7 +19,7 @@ def lineup(values: dict[str, float]) -> dict[str, Objective]:
 def paths(objective: Objective, values: dict[str, float]) -> tuple[Array, Array]:
     """The whole path and the part travelled, each as a row of y₁ and a row of y₂."""
     step = int(STEP.stops[int(values["step"])])
-    followed = trail(objective, USUAL)
+    followed = Run(objective, USUAL).result()
     whole = followed.corners
     travelled = np.vstack([whole[whole[:, 2] < step, :2], followed.path.outputs[step]])
     return whole[:, :2].T.astype("f4"), travelled.T.astype("f4")
