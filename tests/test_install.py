@@ -54,8 +54,8 @@ def install(package, home):
 def other_project(tmp_path):
     """A folder whose files have the same names as ours."""
     folder = tmp_path / "other"
-    (folder / "assets").mkdir(parents=True)
-    (folder / "assets/intruder.css").write_text("body { display: none }")
+    (folder / "assets/styles").mkdir(parents=True)
+    (folder / "assets/styles/intruder.css").write_text("body { display: none }")
     for module in ("app", "layouts", "objectives"):
         (folder / f"{module}.py").write_text("raise SystemExit('This is the wrong project.')")
     return folder
@@ -66,18 +66,21 @@ def assert_serves_everything(command, cwd):
     with serving([*command, "--port", str(port)], port, cwd, PYTHONPATH="") as address:
         assert fetch(f"{address}healthz") == b"ok"
         page = fetch(address).decode()
-        assert "<title>Loss Atlas</title>" in page
+        assert "· Loss Atlas</title>" in page
         assert "body { display: none }" not in page
-        scripts = fetch(f"{address}_scripts.js").decode()
-        for asset in (ROOT / "assets").iterdir():
-            assert fetch(f"{address}assets/{asset.name}") == asset.read_bytes()
-            if asset.suffix in (".js", ".css"):
-                assert asset.read_text("utf-8").splitlines()[0] in page + scripts
-        for script in re.findall(r'<script src="(.*?)"', page):
-            assert not fetch(urljoin(address, script)).startswith(b"<!DOCTYPE")
-        view = first_view(address, "?objective=nce&n=5&shade=on")["view"]["data"]
-        assert view["title"] == "nCE, n = 5 · Loss Atlas"
-        assert view["drawn"] == ["contour", "field"]
+        static, assets = urljoin(address, re.search(r"/_static/\w+/", page)[0]), ROOT / "assets"
+        for asset in filter(Path.is_file, assets.rglob("*")):
+            name = asset.relative_to(assets).as_posix()
+            assert fetch(static + name) == asset.read_bytes()
+            if asset.suffix == ".css" or name == "start.js":
+                assert asset.read_text("utf-8").splitlines()[0] in page
+            elif name.startswith("scripts/"):
+                assert name in page
+        for script in re.findall(r'<script[^>]* src="(.*?)"', page):
+            assert not fetch(urljoin(address, script)).lower().startswith(b"<!doctype")
+        update = first_view(address, "?objective=nce&n=5&shade=on")
+        assert update["view"]["title"] == "nCE, n = 5 · Loss Atlas"
+        assert list(update["figures"]) == ["contour", "field"]
 
 
 @pytest.mark.parametrize("package_up", [wheel, git_url])

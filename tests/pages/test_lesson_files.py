@@ -4,11 +4,15 @@ import re
 
 import pytest
 
-from layouts.link import Link
-from layouts.moment import Edit, Moment
+from layouts.engine.link import Link
+from layouts.engine.view import View
 from layouts.pages import lessons
-from layouts.site import PAGES
+from layouts.pages.site import PAGES
 from tests.serving import ROOT, fetch, gunicorn
+from tests.views import (
+    edited,
+    text,
+)
 
 TOOLS = {path: page for path, page in PAGES.items() if "lessons" not in path}
 [EXAMPLE] = re.findall(
@@ -30,14 +34,14 @@ def test_the_manuals_example_asks_and_answers(tmp_path, newline, encoding):
     [page] = read(
         tmp_path, EXAMPLE.replace("Huber's", "<b>Huber's").replace("\n", newline), encoding
     )
-    moment = Moment(page, Link({}))
-    assert (page.path, moment.link.query) == ("lessons/my-lesson", "")
-    assert "&lt;b&gt;Huber" in moment.scene.texts["story"]()
-    assert moment.scene.texts["answer"]() == ""
+    view = View(page, Link({}))
+    assert (page.path, view.link.query) == ("lessons/my-lesson", "")
+    assert "&lt;b&gt;Huber" in text(view, "story")
+    assert text(view, "answer") == ""
     for key, value in [("_guess", "2"), ("_revealed", "on"), ("delta", "0.5")]:
-        moment = moment.edited(Edit(number=1, key=key, value=value))
-    assert moment.link.query == "delta=0.5"
-    assert re.search(r"You were right.*21\.5%", moment.scene.texts["answer"](), re.S)
+        view = edited(view, key, value)
+    assert view.link.query == "delta=0.5"
+    assert re.search(r"You were right.*21\.5%", text(view, "answer"), re.S)
 
 
 @pytest.mark.parametrize(

@@ -5,9 +5,9 @@ import math
 import numpy as np
 import pytest
 
-from layouts.lessons.measures import measure
-from layouts.lessons.prose import QUOTED
 from layouts.pages.lessons import OWN
+from layouts.pages.lessons.measures import measure
+from layouts.pages.lessons.prose import QUOTED
 from objectives import get
 from objectives.analysis.curves import optimal_output, signal_curve
 from objectives.analysis.descent import Descent, descend

@@ -6,38 +6,40 @@ import json
 import logging
 import sys
 from contextlib import closing
+from dataclasses import replace
 from http.client import HTTPConnection
+from itertools import count
 from logging.handlers import BufferingHandler
 from urllib.parse import quote, urlencode
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from pydantic import ValidationError
 
 from app import app, server
-from layouts.messages import MOST_BODY_BYTES
-from layouts.moment import opened
-from layouts.site import PAGES
-from tests.serving import callback_message, fetch, free_port, serving
+from layouts.engine.messages import MOST_BODY_BYTES
+from layouts.pages.site import PAGES, opened
+from objectives.errors import InputError
+from tests.serving import callback_message, fetch, free_port, serving, update_in
+from tests.views import (
+    WORDS,
+    request_for,
+)
 
 seeded = settings(max_examples=120, derandomize=True, database=None, deadline=None)
 
-WORDS = st.sampled_from(
-    ["", "0", "-1", "1e308", "-1e999", "1e-320", "nan", "inf", "9" * 400, "1e308,1e308", "\0", "²"]
-) | st.text(max_size=8)
 JUNK = st.recursive(
     st.sampled_from([None, True, -1, 10**400, "x" * 20_000]) | st.floats() | WORDS,
     lambda inner: st.lists(inner, max_size=2) | st.dictionaries(WORDS, inner, max_size=2),
     max_leaves=3,
 )
-VIEW = {"page": "", "values": {"objective": "nce"}, "table": None}
+EDIT = {"key": "place-pin", "value": "a", "place": {"plot": "contour", "across": 0.5, "down": 0.5}}
+VIEW = {"page": "", "settings": {"objective": "nce"}, "edits": [EDIT], "table": None}
+CALLBACK = "/_dash-update-component"
 GOOD = {
-    "/_dash-update-component": callback_message(
-        {"edits": [{"number": 1, "key": "n", "value": "3"}], "table": None},
-        {"page": "", "number": 0, "remembered": {"objective": "nce"}},
-        plots=["contour"],
-    ),
-    "/_sweep": VIEW | {"slider": "n", "known": ["a"]},
+    CALLBACK: callback_message(**VIEW, known=["a"], with_svg=True),
+    "/_sweep": VIEW | {"slider": "n", "stops": [0, 3], "known": ["a"]},
     "/_export": VIEW | {"plot": "contour", "kind": "python"},
 }
 # Runs are short, so that many can be tried.
@@ -76,7 +78,7 @@ def places(node):
 
 @pytest.mark.parametrize("path", GOOD)
 def test_any_field_may_be_missing_or_a_stray_word(path):
-    assert post(path, GOOD[path]).status_code in (200, 202)
+    assert post(path, GOOD[path]).status_code == 200
     for i, _ in enumerate(places(GOOD[path])):
         message = copy.deepcopy(GOOD[path])
         container, key = list(places(message))[i]
@@ -102,16 +104,14 @@ def test_any_field_may_hold_anything(path, data, junk):
 @given(data=st.data(), word=WORDS)
 def test_any_setting_may_be_absurd(page, data, word):
     start = opened(page, STARTS[page])
-    key = data.draw(st.sampled_from([*start.link.fields, *start.page.actions, "table"]))
-    shown = {"page": page, "number": 0, "remembered": start.remembered}
-    edit = {"number": 1, "key": key, "value": word}
-    answer = post("/_dash-update-component", callback_message({"edits": [edit]}, shown))
-    assert answer.json["response"]["view"]["data"]["number"] == 1
-    values = start.remembered | {key: word}
-    assert send(f"/{page}?{urlencode(values)}").status_code == 200
-    view = {"page": page, "values": values}
+    key = data.draw(st.sampled_from([*start.link.settings, *start.page.actions]))
+    message = callback_message(**request_for(start, edits=[{"key": key, "value": word}]))
+    assert update_in(post(CALLBACK, message).data)["view"]["page"] == page
+    absurd = start.settings | {key: word}
+    assert send(f"/{page}?{urlencode(absurd)}").status_code == 200
+    view = {"page": page, "settings": absurd}
     post("/_export", view | {"plot": next(iter(start.scene.plots)), "kind": "csv"})
-    post("/_sweep", view | {"slider": "sigma"})
+    post("/_sweep", view | {"slider": "sigma", "stops": [0, 1]})
 
 
 @pytest.mark.parametrize("path", GOOD)
@@ -154,3 +154,99 @@ def test_a_real_server_refuses_an_oversized_body_without_waiting_for_it(command,
                 assert caller.getresponse().status == 413
         assert fetch(f"{address}healthz") == b"ok"
     assert "Traceback" not in capfd.readouterr().err
+
+
+@pytest.mark.parametrize(
+    "fault", [{"page": "x"}, {"slider": "a1"}, {"slider": "x"}, {"stops": []}, {"stops": [16]}]
+)
+def test_a_bad_sweep_request_is_refused(fault):
+    assert post("/_sweep", GOOD["/_sweep"] | fault).status_code == 400
+
+
+def test_a_page_that_is_gone_asks_for_a_reload():
+    answer = post(CALLBACK, callback_message(page="lessons/gone"))
+    assert (answer.status_code, "Reload" in answer.text) == (400, True)
+
+
+def plant(monkeypatch, place, error):
+    """Make one step of Explore raise `error`. Its scene does so only once n is 3."""
+    explore = PAGES[""]
+
+    def fail(*_, **__):
+        raise error
+
+    def scene(link):
+        return fail() if link.given.get("n") == "3" else explore.scene(link)
+
+    if place == "scene":
+        monkeypatch.setitem(PAGES, "", replace(explore, scene=scene))
+    elif place == "action":
+        monkeypatch.setitem(explore.actions, "n", fail)
+    else:
+        monkeypatch.setattr(STEPS[place], fail)
+
+
+STEPS = {
+    "setting": "layouts.engine.settings.Number.parse",
+    "drawing": "layouts.engine.plot.Plot.traces",
+    "markup": "layouts.components.dialogs.share",
+    "sweep": "layouts.engine.sweep.moving_slots",
+    "export": "layouts.export.for_slides",
+}
+# The routes that pass through each place. At each, an InputError gives this status.
+ROUTES = {
+    "scene": {"/": 200, CALLBACK: 200, "/_sweep": 200, "/_export": 200},
+    "action": {CALLBACK: 200, "/_sweep": 200, "/_export": 200},
+    "setting": {"/": 200, CALLBACK: 200, "/_sweep": 200, "/_export": 200},
+    "drawing": {CALLBACK: 400, "/_export": 400},
+    "markup": {"/": 400, CALLBACK: 400},
+    "sweep": {"/_sweep": 400},
+    "export": {"/_export": 400},
+}
+every_place = pytest.mark.parametrize(
+    ("place", "path"), [(place, path) for place, paths in ROUTES.items() for path in paths]
+)
+VISITS = count()
+
+
+def setting_n_to_3(path):
+    """A request that sets n to 3. Each is new, so that no answer is reused."""
+    if path == "/":
+        return {"query_string": f"objective=nce&n=3&utm_id={next(VISITS)}"}
+    view = VIEW | {"edits": [{"key": "n", "value": "3"}], "known": [str(next(VISITS))]}
+    view |= {"slider": "n", "stops": [2], "plot": "contour", "kind": "figure"}
+    return {"method": "POST", "json": callback_message(**view) if path == CALLBACK else view}
+
+
+@every_place
+@pytest.mark.parametrize(
+    "error",
+    [
+        KeyError("planted"),
+        ValueError("planted"),
+        FileNotFoundError("planted"),
+        ValidationError.from_exception_data("planted", []),
+    ],
+    ids=lambda error: type(error).__name__,
+)
+def test_a_bug_is_logged_and_gives_a_500(place, path, error, monkeypatch, caplog):
+    plant(monkeypatch, place, error)
+    answer = server.test_client().open(path, **setting_n_to_3(path))
+    assert (answer.status_code, "planted" in answer.text) == (500, False)
+    assert [record.exc_info[1] for record in caplog.records] == [error]
+    with pytest.raises(AssertionError, match="planted"):  # So the tests above can fail.
+        send(path, **setting_n_to_3(path))
+
+
+@every_place
+def test_bad_input_gives_a_notice_or_a_400(place, path, monkeypatch):
+    plant(monkeypatch, place, InputError("planted"))
+    answer = send(path, **setting_n_to_3(path))
+    assert answer.status_code == ROUTES[place][path]
+    if answer.status_code == 400:
+        assert answer.text == "planted"
+    elif path == CALLBACK:
+        view = update_in(answer.data)["view"]
+        assert (view["query"], "planted" in view["notices"][0]) == ("objective=nce", True)
+    elif path == "/":
+        assert "planted" in answer.text

@@ -2,29 +2,30 @@
 
 import math
 
-import numpy as np
 import pytest
 
 from layouts.export import figure
-from layouts.messages import Edit
-from layouts.moment import opened
+from layouts.pages import site
+from layouts.pages.site import opened
+from objectives.errors import InputError
+from tests.views import edited, text
 
 
-def text(page, query, name):
-    return opened(page, query).scene.texts[name]()
+def read_out(page, query, name):
+    return text(opened(page, query), name)
 
 
 @pytest.mark.parametrize("objective", ["mse", "formula&a=2"])
 def test_a_hit_and_a_miss_equally_far_from_the_target_tie(objective):
     query = f"objective={objective}&a2=0.4&b1=0.8&b2=0.6"
-    assert "it is a tie" in text("", query, "remark")
-    assert "prefers the miss" in text("", query + "00001", "remark")
+    assert "it is a tie" in read_out("", query, "remark")
+    assert "prefers the miss" in read_out("", query + "00001", "remark")
 
 
 def test_rounding_error_reads_as_zero_but_a_tiny_result_does_not():
-    assert "<td>0</td>" in text("compare", "panels=smoothing", "table")
-    assert "<dd>(0, 0)</dd>" in text("", "objective=smoothing&a1=0.9&a2=-0.9", "probe-A")
-    assert "<td>3.05×10⁻²¹</td>" in text("compare", "panels=nce&1.n=16", "table")  # 2 × 0.05¹⁶
+    assert "<td>0</td>" in read_out("compare", "panels=smoothing", "table")
+    assert "<dd>(0, 0)</dd>" in read_out("", "objective=smoothing&a1=0.9&a2=-0.9", "probe-A")
+    assert "<td>3.05×10⁻²¹</td>" in read_out("compare", "panels=nce&1.n=16", "table")  # 2 × 0.05¹⁶
 
 
 def test_a_curve_that_runs_off_to_infinity_leaves_the_others_readable():
@@ -37,10 +38,10 @@ def test_a_curve_that_runs_off_to_infinity_leaves_the_others_readable():
 
 @pytest.mark.parametrize("descent", ["on", "off"])
 def test_the_start_is_mirrored_with_the_class(descent):
-    moment = opened("", "descent=on&start1=-0.5")
+    view = opened("", "descent=on&start1=-0.5")
     for key, value in [("descent", descent), ("class", "2"), ("class", "2"), ("descent", "on")]:
-        moment = moment.edited(Edit(number=1, key=key, value=value))
-    assert (moment.link.texts["start1"], moment.link.texts["start2"]) == ("0.99", "-0.5")
+        view = edited(view, key, value)
+    assert (view.link.texts["start1"], view.link.texts["start2"]) == ("0.99", "-0.5")
 
 
 @pytest.mark.parametrize(
@@ -52,16 +53,16 @@ def test_the_start_is_mirrored_with_the_class(descent):
     ],
 )
 def test_a_lesson_quotes_what_the_pointer_reads_at_its_pin(lesson, query, pin, length):
-    moment = opened(f"lessons/{lesson}", query, choices={"_revealed": "on"})
-    assert f"{length:.3g}" in moment.scene.texts["answer"]()
-    traces = moment.scene.plots["field"].figure()["data"]
-    tips = np.ravel([trace["hovertext"] for trace in traces if "hovertext" in trace])
-    assert any(tip.endswith(f"= {length:.5g}<br>at {pin}") for tip in tips)
+    view = opened(f"lessons/{lesson}", query, private={"_revealed": "on"})
+    assert f"{length:.3g}" in text(view, "answer")
+    [tip] = [each.tooltip() for each in view.scene.plots["field"].pins if each.name == pin]
+    assert tip.endswith(f"= {length:.5g}")
+    assert f">{tip}<" in site.html(view)
 
 
 @pytest.mark.parametrize("link", ["/lessons/huber", "https://a.edu/x/lessons/huber/", "/compair"])
 def test_a_figure_of_a_page_that_is_not_there_is_an_error(link):
-    with pytest.raises(ValueError, match=r"no (lesson|page)"):
+    with pytest.raises(InputError, match=r"no (lesson|page)"):
         figure(link, "contour")
 
 
@@ -69,3 +70,9 @@ def test_a_figure_of_a_page_that_is_not_there_is_an_error(link):
 def test_a_figures_link_may_have_a_host_and_a_prefix(start):
     assert figure(f"{start}?objective=ce", "contour").layout.title.text == "CE: contours"
     assert "Noise" in figure(f"{start.rstrip('/')}/lessons/noise", "contour").layout.title.text
+
+
+def test_a_run_that_is_cut_to_fit_says_so():
+    assert "stops after" not in read_out("train", "", "shortened")
+    view = opened("train", "size=2000&hidden=32&layers=2&epochs=1000")
+    assert f"stops after {view.link.texts['epoch']} of its 1000" in text(view, "shortened")

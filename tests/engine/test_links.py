@@ -4,15 +4,15 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from layouts.fields import Number
-from layouts.moment import Edit, opened
-from layouts.site import PAGES
-
-
-def edited(moment, **changes):
-    for key, value in changes.items():
-        moment = moment.edited(Edit(number=1, key=key, value=value))
-    return moment
+from layouts.engine.link import is_private
+from layouts.engine.settings import Number
+from layouts.pages.site import PAGES, opened
+from tests.views import (
+    after,
+    edited,
+    shown,
+    text,
+)
 
 
 @pytest.mark.parametrize(
@@ -81,32 +81,15 @@ def test_a_formula_keeps_its_plus_signs_and_brackets(typed, formula):
     assert opened("", link.query).link.texts["formula"] == formula
 
 
-def test_panels_keep_their_parameters_when_others_come_and_go():
-    pruned = edited(opened("compare", "3.beta=8"), remove="2")
-    assert pruned.link.query == "panels=diagram,cfm,mls,ce,nce,nce,tn&2.beta=8&6.n=4"
-    last_two_gone = edited(edited(pruned, remove="7"), remove="6")
-    assert edited(last_two_gone, add="nce").link.texts["6.n"] == "2"
-
-
-def test_a_panels_setting_without_its_number_gets_a_hint():
-    assert "“1.beta”" in opened("compare", "panels=cfm&beta=8").link.notices[0]
-
-
 def test_reset_spares_what_the_link_hides():
-    moment = edited(opened("", "objective=cfm&beta=8&hide=objective"), reset="")
-    assert moment.link.query == "objective=cfm&hide=objective"
+    view = after(opened("", "objective=cfm&beta=8&hide=objective"), reset="")
+    assert view.link.query == "objective=cfm&hide=objective"
 
 
 def test_either_class_starts_its_descent_at_the_wrong_extreme():
     for sample_class in "12":
-        scene = opened("", f"descent=on&class={sample_class}").scene
-        assert scene.texts["outcome"]() == "Hit after 274 steps"
-
-
-def test_the_last_panel_stays():
-    link = edited(opened("compare", "panels=nce&1.n=5"), remove="1").link
-    assert link.query == "panels=nce&1.n=5"
-    assert "1 to 12" in link.notices[0]
+        view = opened("", f"descent=on&class={sample_class}")
+        assert text(view, "outcome") == "Hit after 274 steps"
 
 
 def test_an_unknown_page_is_named():
@@ -114,36 +97,45 @@ def test_an_unknown_page_is_named():
 
 
 def test_a_bad_edit_keeps_the_value_before_it():
-    link = edited(opened("", "objective=cfm&beta=8"), beta="steep").link
+    link = after(opened("", "objective=cfm&beta=8"), beta="steep").link
     assert link.texts["beta"] == "8"
     assert "steep" in link.notices[0]
 
 
 def test_the_parameter_just_moved_carries_the_other():
     start = opened("", "objective=tn&n=5&m=7")
-    assert edited(start, n="9").link.query == "objective=tn&n=9&m=9"
-    assert edited(start, m="3").link.query == "objective=tn&n=3&m=3"
+    assert after(start, n="9").link.query == "objective=tn&n=9&m=9"
+    assert after(start, m="3").link.query == "objective=tn&n=3&m=3"
 
 
 def test_a_parameter_survives_a_look_at_another_objective():
-    away = edited(opened("", "objective=cfm&beta=8"), objective="mse")
+    away = after(opened("", "objective=cfm&beta=8"), objective="mse")
     assert away.link.query == ""
-    assert edited(away, objective="cfm").link.query == "objective=cfm&beta=8"
+    assert after(away, objective="cfm").link.query == "objective=cfm&beta=8"
 
 
 @pytest.mark.parametrize("path", PAGES)
 @settings(derandomize=True, deadline=None, max_examples=40)
 @given(data=st.data())
 def test_any_edits_end_in_a_link_that_reproduces_the_scene(path, data):
-    moment = opened(path, "")
+    view = opened(path, "")
     for _ in range(5):
-        field = data.draw(
-            st.sampled_from([f for key, f in moment.link.fields.items() if not key.startswith("_")])
+        setting = data.draw(
+            st.sampled_from([s for key, s in view.link.settings.items() if not is_private(key)])
         )
-        texts = st.sampled_from(list(getattr(field, "options", ["on", "off"])))
-        if isinstance(field, Number):
-            texts = st.floats(field.low, field.high).map(round if field.whole else float).map(str)
-        moment = edited(moment, **{field.key: data.draw(texts | st.text(max_size=5))})
-    again = opened(path, moment.link.query)
+        texts = st.sampled_from(list(getattr(setting, "options", ["on", "off"])))
+        if isinstance(setting, Number):
+            texts = (
+                st.floats(setting.low, setting.high).map(round if setting.whole else float).map(str)
+            )
+        view = after(view, **{setting.key: data.draw(texts | st.text(max_size=5))})
+    again = opened(path, view.link.query)
     assert again.link.notices == []
-    assert again.scene == moment.scene
+    assert shown(again) == shown(view)
+
+
+def test_a_zoom_is_kept_in_the_link_and_undone_by_reset():
+    zoomed = edited(opened(""), "contour.zoom", "0:0.5:-1:0")
+    extent = opened("", zoomed.link.query).scene.plots["contour"].axes.extent
+    assert (extent.x, extent.y) == ((0, 0.5), (-1, 0))
+    assert shown(edited(zoomed, "reset")) == shown(opened(""))

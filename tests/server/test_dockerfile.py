@@ -80,7 +80,7 @@ def test_the_image_would_serve_everything_as_a_user_with_a_read_only_home(image)
     health_check = json.loads(LAST["HEALTHCHECK"].partition("CMD ")[2])
     assert run(health_check, user=user, capture_output=True).returncode != 0
     with serving(json.loads(LAST["CMD"]), port, app, user, **environment) as address:
-        assert first_view(address, "?objective=nce")["view"]["data"]["drawn"]
+        assert first_view(address, "?objective=nce")["figures"]
         assert run(health_check, user=user).returncode == 0
         for page in ("compare", "train", "fit", "lessons"):
-            assert b'id="first-sight"' in fetch(address + page)
+            assert b"<h1>" in fetch(address + page)

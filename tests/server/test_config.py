@@ -8,7 +8,7 @@ import sys
 import pytest
 import yaml
 
-from layouts.config import Config, read_config
+from layouts.server.config import Config, read_config
 from tests.serving import ROOT
 
 NAMES = {field.alias for field in Config.model_fields.values()}

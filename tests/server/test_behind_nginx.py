@@ -1,17 +1,19 @@
 """Two replicas behind a real nginx, with the prefix kept and stripped."""
 
-import base64
-import json
 import re
 from urllib.error import HTTPError
 from urllib.parse import urljoin
 
 import pytest
 
-from layouts.messages import MOST_BODY_BYTES
+from layouts.engine.messages import MOST_BODY_BYTES
 from objectives.tables import MOST_BYTES
 from tests.nginx import nginx
-from tests.serving import callback_message, fetch, first_view, free_port, gunicorn
+from tests.serving import fetch, fetch_update, first_view, free_port, gunicorn
+from tests.views import (
+    UPLOAD,
+    encoded,
+)
 
 
 @pytest.fixture(scope="module")
@@ -29,11 +31,11 @@ def address(request, ports, tmp_path):
 
 def test_the_page_and_its_scripts_are_under_the_prefix(address):
     page = fetch(address.removesuffix("/")).decode()
-    scripts = [urljoin(address, url) for url in re.findall(r'<script src="(.+?)"', page)]
+    scripts = [urljoin(address, url) for url in re.findall(r'<script[^>]* src="(.+?)"', page)]
     assert len(scripts) > 2
     for url in scripts:
         assert url.startswith(address)
-        assert not fetch(url).startswith(b"<!DOCTYPE")
+        assert not fetch(url).lower().startswith(b"<!doctype")
 
 
 def test_the_replicas_take_turns_and_agree(address, ports, tmp_path):
@@ -43,18 +45,15 @@ def test_the_replicas_take_turns_and_agree(address, ports, tmp_path):
     assert turns == [f"127.0.0.1:{port}" for port in ports] * 2
 
 
-def test_the_largest_upload_replaces_another(address):
+def test_the_largest_upload_gets_through(address):
     padding = b" " * (MOST_BYTES // 200 - 10)
     rows = b"".join(b"%d,%d%s\n" % (i, i % 2, padding) for i in range(200))
-    table = base64.b64encode(b"x,y\n" + rows).decode()
-    edit = {"number": 1, "key": "table", "value": table}
-    request = {"path": "train", "query": "epochs=10", "table": table, "edits": [edit]}
-    answer = json.loads(fetch(f"{address}_dash-update-component", callback_message(request)))
-    assert "200 rows" in answer["response"]["view"]["data"]["texts"]["table"]
+    request = {"page": "train", "settings": {"epochs": "10"}, "table": encoded(b"x,y\n" + rows)}
+    assert "200 rows" in fetch_update(address, **request, edits=[UPLOAD])["html"]
 
 
 def test_a_long_link_opens_and_a_longer_one_is_refused(address):
-    assert b"<title>Loss Atlas" in fetch(f"{address}compare?stray={'x' * 8000}")
+    assert "<title>Compare · Loss Atlas".encode() in fetch(f"{address}compare?stray={'x' * 8000}")
     with pytest.raises(HTTPError, match=r"400|414"):
         fetch(f"{address}compare?stray={'x' * 9000}")
 

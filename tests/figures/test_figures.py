@@ -9,13 +9,14 @@ import pytest
 import shapely
 
 import objectives
-from layouts.figures.frame import output_plane
+from layouts.engine.formatting import number
+from layouts.engine.plot import Extent
+from layouts.figures.axes import output_plane
 from layouts.figures.layer import UNITS, Layer
 from layouts.figures.levels import even_levels, log_levels
 from layouts.figures.marks import Area, Labels
-from layouts.figures.relief import Relief
+from layouts.figures.surface3d import Surface3D
 from layouts.figures.surfaces import contours, gradient_field
-from layouts.text import number
 from objectives import get
 from objectives.analysis.plane import target
 
@@ -48,14 +49,17 @@ def test_every_extreme_gives_a_valid_figure_and_clean_svg(objective, variant):
         contours(objective, 1 + variant, logarithmic=variant, shade=True),
         gradient_field(objective, 1 + variant, through_sigmoid=variant),
     ):
-        figure = output_plane(1, "E").figure(layer)
+        axes = output_plane(1, "E")
+        figure = {"data": layer.traces() + axes.traces(), "layout": axes.layout()}
         assert go.Figure(figure).data[0].type == "contour"
         assert np.isfinite(unpacked(figure["data"][0]["z"])).all()
-        assert not re.search(r"nan|\binf", layer.svg())
+        assert not re.search(r"nan|\binf", layer.svg(Extent()))
 
 
 def test_svg_contours_of_mse_are_circles_about_the_target():
-    paths = re.findall(r'<path fill="#\w+" d="([^"]+)"', contours(objectives.get("mse")).svg())
+    paths = re.findall(
+        r'<path fill="#\w+" d="([^"]+)"', contours(objectives.get("mse")).svg(Extent())
+    )
     assert len(paths) == 15
     for level, data in zip(np.arange(0.5, 8, 0.5), paths, strict=True):
         points = path_points(data)
@@ -111,7 +115,7 @@ def test_an_area_keeps_its_holes():
 
 def test_labels_stay_text():
     labels = Labels(np.zeros((1, 2)), ["<b>"])
-    assert "<b>" not in Layer([labels]).svg() + str(labels.traces())
+    assert "<b>" not in Layer([labels]).svg(Extent()) + str(labels.traces())
 
 
 @pytest.mark.parametrize(
@@ -126,14 +130,21 @@ def test_numbers_are_written_for_readers(value, shown):
 @pytest.mark.parametrize("key", ["mse", "ce", "cfm"])
 def test_a_surface_is_first_seen_from_its_low_side(key, sample_class):
     objective, t = get(key), target(sample_class)
-    eye = Relief(objective, sample_class).figure()["layout"]["scene"]["camera"]["eye"]
+    eye = Surface3D(objective, sample_class).layout()["scene"]["camera"]["eye"]
     near = np.array([eye["x"], eye["y"]]) / 2
     assert objective.value(near, t) < objective.value(-near, t)
 
 
 def test_a_surface_marks_the_misranked_hits():
-    plain, shaded = (Relief(get("mse"), shade=on).figure()["data"] for on in (False, True))
+    plain, shaded = (Surface3D(get("mse"), shade=on).traces() for on in (False, True))
     [dots] = [trace for trace in shaded if trace not in plain and trace["mode"] == "markers"]
     y1, y2 = (np.frombuffer(base64.b64decode(dots[k]["bdata"]), dots[k]["dtype"]) for k in "xy")
     assert len(y1) > 50
     assert np.all((y1 >= y2) & ((1 - y1) ** 2 + (1 + y2) ** 2 > 1.99))
+
+
+@pytest.mark.parametrize("log_x", [False, True])
+def test_a_click_on_a_drawn_point_finds_that_point(log_x):
+    extent = Extent((0.01, 100), (-3, 5), log_x)
+    assert extent.fractions([1 if log_x else 50.005, 3]) == pytest.approx([0.5, 0.25])
+    assert extent.point_at(*extent.fractions([20, -1.5])) == (20, -1.5)

@@ -1,6 +1,5 @@
 """Figures, numbers and Python, out of every page."""
 
-import base64
 import csv
 import io
 
@@ -8,8 +7,11 @@ import plotly.graph_objects as go
 import pytest
 
 from app import server
-from layouts.link import Upload
-from layouts.moment import opened
+from layouts.engine.link import Upload
+from layouts.pages.site import opened
+from tests.views import (
+    request_for,
+)
 
 TABLE = b"=cmd(),b,c,label\n" + b"".join(
     b"%d,%d,%d,%d\n" % (i * 7 % 23, i % 5, i % 3, i % 2) for i in range(40)
@@ -17,6 +19,7 @@ TABLE = b"=cmd(),b,c,label\n" + b"".join(
 VIEWS = [
     ("", "objective=tn&m=6&descent=on"),
     ("", "3d=on"),
+    ("", "contour.zoom=0:1:-1:0"),
     ("compare", "panels=diagram,cfm"),
     ("train", "panels=ce&epochs=5"),
     ("fit", "error=band"),
@@ -26,14 +29,8 @@ VIEWS = [
 
 
 def exported(page, query, plot, kind, table=None, **private):
-    values = opened(page, query, table and Upload.of(table)).link.texts | private
-    request = {
-        "page": page,
-        "values": values,
-        "plot": plot,
-        "kind": kind,
-        "table": table and base64.b64encode(table).decode(),
-    }
+    view = opened(page, query, table and Upload.of(table), private)
+    request = request_for(view, plot=plot, kind=kind)
     return server.test_client().post("/_export", json=request).json
 
 
@@ -83,3 +80,12 @@ def test_the_python_for_a_table_reads_the_users_file(tmp_path, monkeypatch):
     view = ("train", "data=table&panels=ce&epochs=3", "decisions-1")
     [figure] = run(exported(*view, "python", TABLE, _use0="off")["text"], monkeypatch)
     assert (figure.layout.xaxis.title.text, figure.layout.yaxis.title.text) == ("b", "c")
+
+
+def test_pins_are_traces_in_an_export_alone():
+    def letters(traces):
+        return {word for trace in traces for word in trace.get("text", ())} & {"A", "B"}
+
+    assert letters(exported("", "", "contour", "figure")["data"]) == {"A", "B"}
+    assert letters(opened("").scene.plots["contour"].traces()) == set()
+    assert "\nA,0.2,0.35," in exported("", "", "contour", "csv")["text"]

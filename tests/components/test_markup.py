@@ -1,0 +1,66 @@
+"""The HTML of a view: its controls, its pins and its first pictures."""
+
+import re
+from html.parser import HTMLParser
+
+import pytest
+
+from app import server
+from layouts.engine.scene import Slot
+from layouts.pages import site
+from layouts.pages.site import PAGES, opened
+from tests.views import edited
+
+
+def elements(view, **wanted):
+    """The attributes of each element that has the `wanted` ones, with its tag among them."""
+    found, parser = [], HTMLParser()
+    parser.handle_starttag = lambda tag, attributes: found.append(dict(attributes, tag=tag))
+    parser.feed(site.html(view))
+    return [each for each in found if wanted.items() <= each.items()]
+
+
+def test_each_kind_of_control_shows_its_setting():
+    view = opened("", "objective=nce&n=5&shade=on&levels=log")
+    [box], [slider] = elements(view, name="n", type="text"), elements(view, id="slider-n")
+    assert box["value"] == slider["data-stops"].split()[int(slider["value"])] == "5"
+    assert [each["value"] for each in elements(view, name="levels", checked=None)] == ["log"]
+    assert elements(view, name="shade", checked=None)
+    assert not elements(view, name="descent", checked=None)
+
+
+@pytest.mark.parametrize("path", PAGES)
+def test_every_control_leads_to_a_setting_or_an_action_and_ids_are_unique(path):
+    view = opened(path)
+    every = elements(view)
+    outside_dialogs = re.sub(r"(?s)<dialog.*?</dialog>", "", site.html(view))
+    names = set(re.findall(r' name="(.+?)"', outside_dialogs))
+    assert {"reset"} <= names <= {"reset", *view.link.settings, *view.page.actions}
+    ids = [each["id"] for each in every if "id" in each]
+    assert len(ids) == len(set(ids))
+
+
+def test_a_hidden_control_is_left_out_and_its_setting_still_applies():
+    usual = opened("", "objective=cfm&beta=8")
+    hidden = edited(usual, "hide", "objective,beta")
+    for wanted in ({"name": "objective"}, {"name": "beta"}, {"id": "slider-beta"}):
+        assert elements(usual, **wanted)
+        assert not elements(hidden, **wanted)
+    assert elements(hidden, name="shade")
+    assert hidden.scene.plots == usual.scene.plots
+
+
+def test_a_pin_is_a_button_at_its_point_unless_a_zoom_leaves_it_out():
+    view = opened("", "a1=-0.5&a2=0.8&field.zoom=0:1:0:1")
+    on_contour, on_field = elements(view, tag="button", **{"data-pin": "a"})
+    assert on_contour["style"] == "left: 25.000%; top: 10.000%"
+    assert ("hidden" in on_contour, "hidden" in on_field) == (False, True)
+
+
+def test_the_first_page_holds_the_pictures_and_keeps_text_as_text():
+    page = server.test_client().get("/compare?panels=formula&1.formula=<img>").text
+    assert (
+        opened("compare", "panels=formula").scene.contents[Slot("background", "panel-1")]() in page
+    )
+    assert "&lt;img" in page
+    assert "<img>" not in page
