@@ -30,7 +30,7 @@ def test_each_kind_of_control_shows_its_setting():
 
 
 @pytest.mark.parametrize("path", PAGES)
-def test_every_control_leads_to_a_setting_or_an_action_and_ids_are_unique(path):
+def test_every_control_leads_somewhere_and_every_plot_has_one_place(path):
     view = opened(path)
     every = elements(view)
     outside_dialogs = re.sub(r"(?s)<dialog.*?</dialog>", "", site.html(view))
@@ -38,6 +38,7 @@ def test_every_control_leads_to_a_setting_or_an_action_and_ids_are_unique(path):
     assert {"reset"} <= names <= {"reset", *view.link.settings, *view.page.actions}
     ids = [each["id"] for each in every if "id" in each]
     assert len(ids) == len(set(ids))
+    assert {each["data-plot"] for each in every if "data-plot" in each} == set(view.scene.plots)
 
 
 def test_a_hidden_control_is_left_out_and_its_setting_still_applies():

@@ -128,7 +128,7 @@ def scene(link: Link) -> Scene:
             panel.card(
                 link,
                 h.div(".pair")[
-                    (slots.plot(f"{kind}-{panel.number}") for kind in ("decisions", "outputs"))
+                    slots.plot(f"decisions-{panel.number}"), slots.plot(f"outputs-{panel.number}")
                 ],
             )
             for panel in shown
