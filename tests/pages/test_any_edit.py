@@ -42,7 +42,7 @@ def keys_of(view):
     return [*view.link.settings, *view.page.actions, "reset"]
 
 
-@pytest.mark.parametrize(("path", "query", "table"), STARTS, ids=range(len(STARTS)))
+@every_start
 def test_every_key_takes_every_meaningful_word(path, query, table):
     view = start(path, query, table)
     for key in keys_of(view):

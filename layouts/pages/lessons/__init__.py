@@ -45,7 +45,8 @@ def pages(lessons: tuple[Lesson, ...], others: Mapping[str, Page]) -> list[Page]
     for lesson, following in zip_longest(lessons, lessons[1:]):
         source = page_of(lesson.view, others)
         own = partial(scene, lesson, following, source)
-        built.append(Page(f"lessons/{lesson.name}", lesson.title, own, source.actions))
+        actions = source.actions if lesson.view else {}
+        built.append(Page(f"lessons/{lesson.name}", lesson.title, own, actions))
     return built
 
 
