@@ -3,11 +3,14 @@
 The limits lie well above anything that the pages send.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated, Any, Literal, TypedDict
 
-from pydantic import Base64Bytes, BaseModel, Field
+from pydantic import Base64Bytes, BaseModel, Field, ValidationError
 
 from layouts.engine.plot import Trace
+from objectives.errors import InputError
 from objectives.tables import MOST_BYTES
 
 # A table is a third larger in base 64.
@@ -16,6 +19,17 @@ MOST_BODY_BYTES = 3 * MOST_BYTES // 2
 Name = Annotated[str, Field(max_length=200)]
 Digests = Annotated[list[Name], Field(max_length=400)]
 Share = Annotated[float, Field(ge=0, le=1)]
+
+
+@contextmanager
+def reading_request() -> Iterator[None]:
+    """A ValidationError in here is the sender's fault. Anywhere else it is a bug."""
+    try:
+        yield
+    except ValidationError as error:
+        fault = error.errors(include_input=False)[0]
+        field = ".".join(map(str, fault["loc"])) or "The request"
+        raise InputError(f"{field}: {fault['msg']}") from None
 
 
 class Place(BaseModel):

@@ -9,7 +9,7 @@ import flask
 from dash import ClientsideFunction, Dash, Input, Output, dcc
 from pydantic import BaseModel, ConfigDict
 
-from layouts.engine.messages import Update, UpdateRequest
+from layouts.engine.messages import Update, UpdateRequest, reading_request
 from layouts.server import work
 from objectives.errors import InputError
 
@@ -42,7 +42,8 @@ def register(app: Dash) -> None:
 
     @app.callback(Output("update", "data"), Input("request", "data"), prevent_initial_call=True)
     def answer(message: Any) -> Update:
-        request = UpdateRequest.model_validate(message)
+        with reading_request():
+            request = UpdateRequest.model_validate(message)
         flask.g.shareable = not (request.edits or request.table)
         return work.update(request)
 
@@ -53,4 +54,5 @@ def register(app: Dash) -> None:
         if flask.request.path == "/_dash-update-component":
             if flask.request.content_encoding:
                 raise InputError("Requests are not compressed.")
-            _Envelope.model_validate_json(flask.request.get_data())
+            with reading_request():
+                _Envelope.model_validate_json(flask.request.get_data())

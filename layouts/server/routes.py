@@ -7,10 +7,9 @@ from typing import Any
 import flask
 import segno
 from dash.exceptions import DependencyException
-from pydantic import ValidationError
 from werkzeug.exceptions import HTTPException
 
-from layouts.engine.messages import MOST_BODY_BYTES, ExportRequest, SweepRequest
+from layouts.engine.messages import MOST_BODY_BYTES, ExportRequest, SweepRequest, reading_request
 from layouts.server import work
 from layouts.server.config import CONFIG
 from layouts.server.document import ASSETS, VERSION, Document
@@ -42,7 +41,8 @@ def add_routes(app: Document) -> None:
     def send_sweep() -> flask.Response:
         """A browser keeps the answer to a GET. A table, or a long request, comes by POST."""
         asked = flask.request.args.get("of") or flask.request.get_data()
-        request = SweepRequest.model_validate_json(asked)
+        with reading_request():
+            request = SweepRequest.model_validate_json(asked)
         try:
             answer, whole = work.sweep(
                 request, urgent=flask.request.headers.get("Urgent") == "true"
@@ -55,7 +55,8 @@ def add_routes(app: Document) -> None:
 
     @server.post("/_export")
     def send_export() -> flask.Response:
-        request = ExportRequest.model_validate_json(flask.request.get_data())
+        with reading_request():
+            request = ExportRequest.model_validate_json(flask.request.get_data())
         return flask.Response(work.export(request), mimetype="application/json")
 
     @server.get("/_qr")
@@ -82,16 +83,11 @@ def add_routes(app: Document) -> None:
     def explain(error: HTTPException) -> flask.Response:
         return _plain(error.description or error.name, error.code or 400)
 
-    @server.errorhandler(ValidationError)
-    def name_the_fault(error: ValidationError) -> flask.Response:
-        fault = error.errors(include_input=False)[0]
-        return _plain(
-            f"{'.'.join(map(str, fault['loc'])) or 'The request'}: {fault['msg']}"[:300], 400
-        )
-
     @server.errorhandler(DependencyException)
     @server.errorhandler(FileNotFoundError)  # Dash lists source maps that it does not ship.
     def no_such_script(error: Exception) -> flask.Response:
+        if not flask.request.path.startswith("/_dash-component-suites/"):
+            raise error
         return _plain("There is no such file.", 404)
 
 
