@@ -52,7 +52,11 @@ def test_a_link_is_understood_without_complaint(typed, meant):
         ("objective=cfm&beta=nan", "objective=cfm", "nan"),
         ("objective=cfm&beta=1e999&class=2", "objective=cfm&class=2", "1e999"),
         ("objective=an&seed=1,000", "objective=an", "thousands"),
-        ("objective=tn&n=6&m=3", "objective=tn&n=6&m=6", "m = “3”"),
+        (
+            "objective=tn&n=6&m=3",
+            "objective=tn&n=6&m=6",
+            "m, order of y₂ conflicts with another parameter\n“3”",
+        ),
         ("objective=nce&n=3&n=5", "objective=nce&n=5", "more than once"),
         ("beta=8", "", "beta"),
     ],
