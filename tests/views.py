@@ -46,8 +46,8 @@ def text(view, name):
 
 
 def shown(view):
-    """All that a view shows, in a form that can be compared."""
-    return view.scene.title, view.scene.plots, view.scene.texts, site.html(view)
+    """All that decides what a view shows, in a form that is compared without drawing it."""
+    return view.scene.title, view.scene.plots, view.scene.texts, view.link.texts
 
 
 def spreadsheet(view, plot):
