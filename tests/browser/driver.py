@@ -167,6 +167,13 @@ class Driver:
     def stops(self, key):
         return [float(stop) for stop in self.slider(key).get_attribute("data-stops").split()]
 
+    def assert_slider_at(self, key, value):
+        """The box, the thumb and a screen reader agree. A thumb rests on the nearest stop."""
+        nearest = np.abs(np.subtract(self.stops(key), float(value))).argmin()
+        expect(self.box(key)).to_have_value(str(value))
+        expect(self.slider(key)).to_have_attribute("aria-valuetext", str(value))
+        expect(self.slider(key)).to_have_value(str(nearest))
+
     def thumb(self, key, value=None):
         """Where on screen a slider's thumb is, or would be at `value`."""
         slider, stops = self.slider(key), self.stops(key)
@@ -180,6 +187,10 @@ class Driver:
 
     def plot(self, name):
         return self.page.locator(f'[data-plot="{name}"]')
+
+    def layer(self, plot, depth):
+        """The SVG that stands in for a plot's background, frame or foreground in a drag."""
+        return self.page.locator(f'[data-{depth}="{plot}"]')
 
     def graph(self, plot):
         return self.plot(plot).locator(".graph")

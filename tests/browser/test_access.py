@@ -17,14 +17,13 @@ PAGES = [
     "lessons/misprints",
 ]
 
-SETTLED = """() => document.documentElement.scrollWidth <= innerWidth && all(".js-plotly-plot")
-    .every((graph) => Math.abs(graph._fullLayout.width - graph.offsetWidth) < 2)"""
+SETTLED = """() => document.documentElement.scrollWidth <= innerWidth
+    && [...document.querySelectorAll(".graph")]
+        .every((graph) => Math.abs(graph._fullLayout.width - graph.offsetWidth) < 2)"""
 
-# Plotly's own button shows only under the pointer, so these two scripts leave it out.
-COVERED_CONTROLS = """() => {
-    const controls = all("button, input, select, summary").filter((one) => one.checkVisibility());
+COVERED_CONTROLS = """(controls) => {
     const covered = controls.filter((control) => {
-        if (control.closest(".plot")) return false;
+        if (!control.checkVisibility()) return false;
         control.scrollIntoView({ block: "start" });
         const { x, y, width, height } = control.getBoundingClientRect();
         return !control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
@@ -35,7 +34,8 @@ FOCUS = """() => {
     const control = document.activeElement;
     if (control === document.body) return null;
     control.dataset.reached = "";
-    const ringed = control.closest(".dash-input-container") ?? control;
+    // These inputs are invisible, and their labels show the focus.
+    const ringed = control.matches("[type=radio], [type=file]") ? control.parentElement : control;
     const { outlineStyle, outlineWidth } = getComputedStyle(ringed);
     const { x, y, width, height } = control.getClientRects()[0];
     const onTop = control.contains(document.elementFromPoint(x + width / 2, y + height / 2));
@@ -72,11 +72,13 @@ def tab_through(page):
     while focus := page.evaluate(FOCUS):
         unseen += [] if focus["seen"] else [focus["html"]]
         page.keyboard.press("Tab")
-    missed = page.locator(":is(a, button, input, select, summary, [role=slider]):visible")
+    missed = page.locator(":is(a, button, input, select, summary):visible")
+    # Tab stops once in a group of radio buttons, and the arrow keys move within it.
     return unseen + missed.evaluate_all(
-        """(controls) => controls
-            .filter((control) => !("reached" in control.dataset) && !control.closest(".plot"))
-            .map((control) => control.outerHTML)"""
+        """(controls) => controls.filter((control) => {
+            const group = control.type === "radio" ? document.getElementsByName(control.name) : [];
+            return ![control, ...group].some((one) => "reached" in one.dataset);
+        }).map((control) => control.outerHTML)"""
     )
 
 
@@ -90,7 +92,7 @@ def test_a_page_suits_every_reader_and_screen(atlas, link):
     atlas.open(link)
     if atlas.control("Show the answer").count():
         atlas.press("Show the answer")
-    atlas.page.evaluate("all('details').forEach((fold) => (fold.open = true))")
+    atlas.page.locator("details").evaluate_all("all => all.forEach((fold) => (fold.open = true))")
     assert serious_faults(atlas.page) == []
 
     resize(atlas, **PHONE["viewport"])
@@ -100,7 +102,8 @@ def test_a_page_suits_every_reader_and_screen(atlas, link):
     atlas.press("Projector")
     for size in [(1920, 1080), (1366, 768)]:
         resize(atlas, *size)
-        assert atlas.page.evaluate(COVERED_CONTROLS) == []
+        controls = atlas.page.locator("button, input, select, summary")
+        assert controls.evaluate_all(COVERED_CONTROLS) == []
 
 
 def test_the_keyboard_works_dialogs_panels_and_the_player(atlas):
@@ -113,7 +116,7 @@ def test_the_keyboard_works_dialogs_panels_and_the_player(atlas):
         atlas.page.keyboard.press("Escape")
         expect(atlas.control(name)).to_be_focused()
 
-    summary = atlas.page.locator('[data-plot="panel-1"] .summary')
+    summary = atlas.plot("panel-1").locator(".unseen")
     atlas.type("start1", "-0.25")
     expect(summary).to_contain_text("Start is at (−0.25, 0.99)")
     press_enter(atlas, atlas.page.get_by_label("Next step"))
@@ -124,10 +127,10 @@ def test_the_keyboard_works_dialogs_panels_and_the_player(atlas):
     press_enter(atlas, atlas.page.get_by_label("Remove panel 1"))
     expect(atlas.page.get_by_label("Remove panel 1")).to_be_focused()
 
-    durations = atlas.page.evaluate(
-        """() => [[".plot"], [".switch", "::before"]].map(([selector, part]) =>
-            getComputedStyle(document.querySelector(selector), part).transitionDuration)"""
-    )
+    durations = [
+        atlas.page.locator(part).first.evaluate("one => getComputedStyle(one).transitionDuration")
+        for part in (".plot", ".switch input")
+    ]
     assert durations == ["0s", "0s"]
 
 
@@ -137,12 +140,13 @@ def test_the_keyboard_edits_and_uploads_points(atlas):
     atlas.type("_aty", "-1.5")
     press_enter(atlas, atlas.control("Add or remove a point here"))
     assert atlas.link["added"] == "0.5:-1.5"
-    press_enter(atlas, atlas.control("Tolerance band"))
-    expect(atlas.control("Tolerance band")).to_be_focused()
+    atlas.tick("Tolerance band").press("Space")
+    atlas.rest()
+    expect(atlas.tick("Tolerance band")).to_be_focused()
     atlas.type("upper1", "0.75")
     assert atlas.link["upper1"] == "0.75"
     with atlas.page.expect_file_chooser():
-        atlas.control("Upload a table…").press("Enter")
+        atlas.page.get_by_label("Upload a table…").press("Enter")
 
 
 @pytest.mark.parametrize(
@@ -159,8 +163,8 @@ def test_a_phone_shows_a_slider_with_its_plot(atlas, link, key):
     atlas.open(link)
     plot = atlas.page.locator(".plot").first
     plot.evaluate("(plot) => plot.scrollIntoView()")
-    atlas.thumb(key).evaluate("(thumb) => thumb.scrollIntoView({ block: 'nearest' })")
-    expect(atlas.thumb(key)).to_be_in_viewport(ratio=0.9)
+    atlas.slider(key).evaluate("(track) => track.scrollIntoView({ block: 'nearest' })")
+    expect(atlas.slider(key)).to_be_in_viewport(ratio=0.9)
     expect(plot).to_be_in_viewport(ratio=0.99)
     box, dock = plot.bounding_box(), atlas.page.locator(".dock").bounding_box()
     assert box["y"] + box["height"] <= dock["y"]

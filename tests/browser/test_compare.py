@@ -62,8 +62,7 @@ def test_panels_are_added_tuned_removed_linked_and_opened_in_explore(atlas):
         assert_contours(atlas, "panel-1", "nce", n=3)
         assert_contours(atlas, "panel-2", "nce", n=8)
         assert_contours(atlas, "panel-3", "an", sigma=0.5)
-        expect(atlas.box("2.n")).to_have_value("8")
-        expect(atlas.thumb("2.n")).to_have_attribute("aria-valuenow", "8")
+        atlas.assert_slider_at("2.n", 8)
 
     atlas.open("compare?panels=mse,nce&2.n=3")
     atlas.page.locator("summary").get_by_text("Add a panel").click()
@@ -98,7 +97,7 @@ def test_memory_levels_off_as_pages_and_panels_come_and_go(atlas):
         return add_and_remove()
 
     def add_and_remove():
-        atlas.control("CE").dispatch_event("click")
+        atlas.page.locator('[name="add"][value="ce"]').dispatch_event("click")
         atlas.rest()
         atlas.press_named("Remove panel 2")
         return atlas.memory()

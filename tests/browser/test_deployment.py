@@ -14,8 +14,8 @@ from tests.browser.formulas import VALUE, assert_shows, probe
 from tests.nginx import nginx
 from tests.serving import fetch, first_view, free_port, gunicorn
 
-# What Chromium and Dash write to the console about a request that fails.
-FAILED_REQUEST = "Failed to load resource|Callback (error|failed)"
+# What Chromium writes to the console about a request that fails.
+FAILED_REQUEST = "Failed to load resource"
 
 
 def test_40_first_requests_at_once_get_the_same_answer_from_any_worker(address):
@@ -24,7 +24,7 @@ def test_40_first_requests_at_once_get_the_same_answer_from_any_worker(address):
         answers = list(crowd.map(first_view, [cold] * 40, [query] * 40))
     # Whichever workers answered those, this one is another process.
     expected = first_view(address, query)
-    assert expected["view"]["data"]["values"]["seed"] == "11"
+    assert expected["view"]["settings"]["seed"] == "11"
     assert sum(answer == expected for answer in answers) == 40
 
 
@@ -62,7 +62,7 @@ def test_a_stopped_server_is_reported_and_the_page_recovers(atlas):
 def test_a_failed_request_is_reported_and_repeated(atlas, when):
     if when == "editing":
         atlas.open()
-    atlas.page.route("**/_dash-update-component*", lambda route: route.fulfill(status=500))
+    atlas.page.route("**/_dash-update-component*", lambda route: route.fulfill(status=502))
     if when == "editing":
         atlas.control("MLS").click()
     else:
@@ -72,6 +72,18 @@ def test_a_failed_request_is_reported_and_repeated(atlas, when):
     atlas.page.unroute_all()
     atlas.rest()
     expect(atlas.connection).to_be_hidden()
+    assert_shows(atlas, "mls")
+    atlas.forgive(FAILED_REQUEST)
+
+
+def test_an_edit_that_the_server_fails_on_is_undone(atlas):
+    atlas.open()
+    atlas.page.route("**/_dash-update-component*", lambda route: route.fulfill(status=500), times=1)
+    atlas.press("MLS")
+    expect(atlas.notices).to_contain_text("undone")
+    expect(atlas.tick("MSE")).to_be_checked()
+    assert_shows(atlas, "mse")
+    atlas.press("MLS")
     assert_shows(atlas, "mls")
     atlas.forgive(FAILED_REQUEST)
 
@@ -165,10 +177,12 @@ def test_killed_lanes_and_a_killed_worker_lose_nothing_and_leave_no_orphan(atlas
 
 
 def test_a_second_visit_takes_its_sweeps_from_the_browsers_cache(atlas):
+    def is_sweep(request):
+        return "_sweep" in request.url and request.response().status == 200
+
     def bytes_moved():
-        with atlas.page.expect_event("requestfinished", lambda request: "_sweep" in request.url):
+        with atlas.page.expect_event("requestfinished", is_sweep):
             atlas.open("?objective=an&seed=314")
-        atlas.page.wait_for_function("() => sweeps.held.sigma.usable")
         sizes = """() => performance.getEntriesByType("resource")
             .filter((entry) => entry.name.includes("_sweep")).map((entry) => entry.transferSize)"""
         return sum(atlas.page.evaluate(sizes))

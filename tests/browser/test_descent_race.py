@@ -23,7 +23,7 @@ def test_a_race_from_a_clicked_start_can_be_stepped_scrubbed_played_and_paused(a
     atlas.grab("step")
     atlas.slide("step", 20)
     for plot in ("panel-1", "panel-2"):
-        expect(atlas.slot(f"{plot}/action").locator("path").first).to_be_attached()
+        expect(atlas.layer(plot, "foreground").locator("path").first).to_be_attached()
     atlas.release()
     assert_at(20)
 
@@ -53,7 +53,7 @@ def test_explores_path_follows_a_slider_in_mid_drag_and_trouble_is_put_in_words(
     atlas.grab("m")
     for m in (6, 9, 12):
         atlas.slide("m", m)
-        paths.add(atlas.slot("contour/action").inner_html())
+        paths.add(atlas.layer("contour", "foreground").inner_html())
         outcomes.add(outcome.inner_text())
     assert len(paths) == len(outcomes) == 3
     atlas.release()

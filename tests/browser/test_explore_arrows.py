@@ -34,7 +34,7 @@ def test_arrows_cross_the_contours_at_right_angles_however_small_the_gradient(de
         for name, value in settings.items():
             atlas.type(name, str(value))
 
-        shafts = atlas.graph("field").locator('[class*="traceground"] .js-line')
+        shafts = atlas.graph("field").locator('.js-line[style*="stroke-width: 1.2px"]')
         arrows = degrees_from_uphill(atlas, "field", shafts.evaluate_all(SHAFTS), key, settings)
         assert arrows == pytest.approx([0 if key == "cfm" else 180] * 15**2, abs=1), key
 

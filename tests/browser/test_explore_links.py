@@ -11,8 +11,8 @@ def test_the_link_reproduces_the_view(atlas):
     def seen():
         atlas.page.mouse.move(0, 0)
         expect(atlas.page.locator(".hovertext")).to_have_count(0)
-        pressed = atlas.page.locator("[aria-pressed=true], [aria-checked=true]").all_inner_texts()
-        return pressed, atlas.page.locator("[data-slot]").all_inner_texts(), atlas.page.title()
+        ticked = atlas.page.locator("label:has(:checked)").all_inner_texts()
+        return ticked, atlas.page.locator("[data-text]").all_inner_texts(), atlas.page.title()
 
     atlas.open()
     for label in ("TN", "Class 2", "Logarithmic", "Through the sigmoid", "Shade misranked hits"):
@@ -20,6 +20,7 @@ def test_the_link_reproduces_the_view(atlas):
     atlas.drag("m", 7)
     atlas.type("b2", "-0.125")
     words, pictures = seen(), {plot: atlas.picture(plot) for plot in ("contour", "field")}
+    assert len(words[0]) >= 5
     link = atlas.page.url.removeprefix(atlas.address)
 
     atlas.open(link)

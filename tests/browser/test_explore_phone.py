@@ -41,13 +41,11 @@ def test_a_finger_moves_a_slider_by_its_thumb_and_not_by_its_track(phone):
         phone.touch("touchEnd")
 
     phone.open("?objective=nce")
-    track = phone.page.locator('[data-slider="n"] .dash-slider-root').bounding_box()
-    x, y = track["x"] + 0.8 * track["width"], track["y"] + track["height"] / 2
+    x, y = phone.thumb("n", 13)
     stroke((x, y), (x, y + 10), (x, y + 25))
     phone.rest()
     assert (phone.box("n").input_value(), phone.link) == ("2", {"objective": "nce"})
 
-    thumb = phone.thumb("n").bounding_box()
-    stroke((thumb["x"] + thumb["width"] / 2, y), (x - 40, y), (x, y))
+    stroke(phone.thumb("n"), (x - 40, y), (x, y))
     expect(phone.page).to_have_url(re.compile("n=13"))
-    expect(phone.thumb("n")).to_have_attribute("aria-valuenow", "13")
+    phone.assert_slider_at("n", 13)

@@ -21,8 +21,7 @@ def test_n_carries_m_and_the_read_outs_follow_in_mid_drag(atlas):
     atlas.grab("n")
     for n, m in [(3, 4), (6, 6), (9, 9)]:
         atlas.slide("n", n)
-        expect(atlas.box("m")).to_have_value(str(m))
-        expect(atlas.thumb("m")).to_have_attribute("aria-valuenow", str(m))
+        atlas.assert_slider_at("m", m)
         assert probe(atlas, "B")[0] == pytest.approx(VALUE["tn"](0.9, 0.8, n, m), rel=1e-4)
     share_in_motion = atlas.slot("share").inner_text()
     assert "n" not in atlas.link, "the server has not yet been told"
@@ -57,7 +56,7 @@ def test_a_drag_keeps_painting_over_a_slow_network(atlas):
         requests_so_far = len(atlas.requests)
         for n in range(4, 15):
             atlas.slide("n", n)
-            frames |= {atlas.slot(f"{plot}/ground").inner_html() for plot in PLOTS}
+            frames |= {atlas.layer(plot, "background").inner_html() for plot in PLOTS}
         assert len(frames) == 2 * 11
         assert atlas.requests[requests_so_far:] == [], "no frame waits for the network"
 
@@ -66,7 +65,7 @@ def test_a_drag_keeps_painting_over_a_slow_network(atlas):
         atlas.drag("n", 5)
         assert atlas.link["n"] == "5"
         assert_shows(atlas, "nce", n=5)
-        expect(atlas.slot("contour/ground")).to_be_empty()
+        expect(atlas.layer("contour", "background")).to_be_hidden()
 
 
 @pytest.mark.parametrize(
@@ -85,7 +84,7 @@ def test_nothing_jumps_when_plotly_takes_over_and_zoom_survives(atlas, link, key
     before = {plot: atlas.picture(plot) for plot in PLOTS}
     atlas.grab(key)
     atlas.slide(key, value)
-    expect(atlas.slot("field/ground")).not_to_be_empty()
+    expect(atlas.layer("field", "background").locator("svg").first).to_be_visible()
     moving = {plot: atlas.picture(plot) for plot in PLOTS}
     atlas.release()
 
@@ -122,11 +121,18 @@ def test_both_ends_of_a_slider_draw(atlas, objective, key, ends):
             assert "NaN" not in atlas.graph(plot).inner_html()
 
 
-def test_a_key_step_survives_a_repaint_at_the_same_moment(atlas):
+def test_a_key_step_survives_the_arrival_of_frames(atlas):
+    held = []
+    atlas.page.route("**/_sweep*", lambda route: held.append(route))
     atlas.open("?objective=cfm")
-    # Frames that arrive from the server cause this repaint, at a moment that no test can choose.
-    atlas.page.evaluate("addEventListener('keydown', () => display.refresh())")
-    atlas.step("beta", "ArrowRight")
+    # A pressed slider is not released, so it is still in motion when its frames arrive.
+    atlas.grab("beta")
+    atlas.page.keyboard.press("ArrowRight")
+    expect(atlas.page.locator("body")).to_contain_class("behind")
+    atlas.page.unroute_all()
+    expect(atlas.page.locator("body")).not_to_contain_class("behind")
+    atlas.release()
+    assert held
     assert_shows(atlas, "cfm", beta=4.25)
 
 
@@ -140,23 +146,24 @@ def test_box_thumb_link_and_plot_agree_whatever_is_typed(atlas):
         ("1e-3", 0.001, False),
     ]:
         atlas.type("sigma", typed)
-        expect(atlas.box("sigma")).to_have_value(str(sigma))
-        expect(atlas.thumb("sigma")).to_have_attribute("aria-valuenow", str(sigma))
+        atlas.assert_slider_at("sigma", sigma)
         assert numbers(atlas.link["sigma"]) == [sigma]
         assert_shows(atlas, "an", sigma=sigma)
         assert ("sigma" in atlas.notices.inner_text()) == refused, typed
+        if refused:
+            atlas.press("OK")
 
 
 def test_memory_levels_off_over_500_frames_and_50_changes_of_objective(atlas):
     def use_and_measure():
         for label in ["TN", "CFM", "MSE", "Noise", "nCE"] * 2:
-            atlas.control(label).dispatch_event("click")
+            atlas.tick(label).dispatch_event("click")
             atlas.rest()
         atlas.grab("n")
         atlas.slide("n", 8)
-        thumb = atlas.thumb("n").bounding_box()
+        x, y = atlas.thumb("n")
         for move in range(100):
-            atlas.page.mouse.move(thumb["x"] + 20 * (move % 5), thumb["y"])
+            atlas.page.mouse.move(x + 20 * (move % 5), y)
         atlas.release()
         return atlas.memory()
 
@@ -167,32 +174,29 @@ def test_memory_levels_off_over_500_frames_and_50_changes_of_objective(atlas):
 
 def test_wherever_a_drag_or_a_click_ends_thumb_box_link_and_plot_agree(atlas):
     atlas.open("?objective=cfm")
-    track = atlas.page.locator('[data-slider="beta"] .dash-slider-root').bounding_box()
-    y, step = track["y"] + track["height"] / 2, CATALOG["cfm"].parameters["beta"].step
+    step = CATALOG["cfm"].parameters["beta"].step
+    ends = 0.25, 16
+    (left, y), (right, _) = (atlas.thumb("beta", end) for end in ends)
     for i, share in enumerate([*np.random.default_rng(0).random(6), 1.2, -0.05]):
         if i % 2 or not 0 < share < 1:
             atlas.grab("beta")
-            atlas.page.mouse.move(track["x"] + share * track["width"], y, steps=3)
+            atlas.page.mouse.move(left + share * (right - left), y, steps=3)
         else:
-            atlas.page.mouse.move(track["x"] + share * track["width"], y)
+            atlas.page.mouse.move(left + share * (right - left), y)
             atlas.page.mouse.down()
         atlas.release()
-        thumb, beta = atlas.thumb("beta"), atlas.link["beta"]
-        low, high = (float(thumb.get_attribute(f"aria-value{end}")) for end in ("min", "max"))
-        assert float(beta) == pytest.approx(np.interp(share, (0, 1), (low, high)), abs=step / 2)
-        expect(thumb).to_have_attribute("aria-valuenow", beta)
-        expect(atlas.box("beta")).to_have_value(beta)
+        beta = atlas.link["beta"]
+        assert float(beta) == pytest.approx(np.interp(share, (0, 1), ends), abs=step / 2)
+        atlas.assert_slider_at("beta", beta)
         assert_shows(atlas, "cfm", beta=float(beta))
 
 
 def test_a_carried_slider_comes_back_after_two_quick_keys(atlas):
     atlas.open("?objective=tn&n=5&m=10")
-    atlas.page.wait_for_function("() => sweeps.held.n.usable")
-    atlas.thumb("n").focus()
+    atlas.drag("n", 6)  # This waits for the slider's frames.
     atlas.page.keyboard.press("End")
     atlas.page.keyboard.press("Home")
     expect(atlas.page).to_have_url(re.compile("n=1&"))
     atlas.rest()
     # A slow machine may send End by itself, and then m rightly stays at 16.
-    expect(atlas.box("m")).to_have_value(atlas.link["m"])
-    expect(atlas.thumb("m")).to_have_attribute("aria-valuenow", atlas.link["m"])
+    atlas.assert_slider_at("m", atlas.link["m"])

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
-from layouts.figures.frame import output_plane
+from layouts.figures.axes import output_plane
 from layouts.figures.surfaces import contours, gradient_field
 from objectives import CATALOG
 from objectives.squared import MeanSquaredError
@@ -36,12 +36,13 @@ def test_contours_have_labels_a_colour_bar_landmarks_and_hover_values(atlas):
     atlas.open()
     graph = atlas.graph("contour")
     expect(graph.locator(".colorbar")).to_be_visible()
-    expect(graph.locator('[class*="traceground"] text').first).to_be_visible()
-    expect(graph.locator('[class*="traceframe"] text')).to_have_text(["hit", "miss", "target"])
+    *levels, hit, miss, target = graph.locator(".textpoint text").all_text_contents()
+    assert len(numbers(" ".join(levels))) == len(levels) > 2
+    assert [hit, miss, target] == ["hit", "miss", "target"]
+    expect(graph.locator(".textpoint text").first).to_be_visible()
     atlas.page.mouse.move(*atlas.pixel("contour", (0.5, 0.2)))
     expect(graph.locator(".hovertext")).to_contain_text("E = 1.69")
-    expect(graph.locator(".modebar-btn").first).to_be_attached()
-    assert "Share" not in graph.locator(".modebar").inner_html()
+    expect(graph.locator(".modebar-btn")).to_have_count(0)
 
 
 def test_logarithmic_levels_crowd_round_the_target(atlas):
@@ -120,7 +121,7 @@ def test_probes_start_on_a_misranked_pair_and_follow_clicks_and_typing(atlas):
     expect(atlas.page.locator(".verdict")).to_have_text(["hit", "hit"])
     # Both plots draw the pin where it belongs if y₁ runs right and y₂ up.
     for plot in ("contour", "field"):
-        pin = atlas.graph(plot).locator(".tracepinA .point").bounding_box()
+        pin = atlas.pin(plot, "a").bounding_box()
         centre = pin["x"] + pin["width"] / 2, pin["y"] + pin["height"] / 2
         assert centre == pytest.approx(atlas.pixel(plot, (0.75, -0.5)), abs=2)
 
@@ -143,7 +144,7 @@ def test_a_constant_surface_draws(atlas):
     """No control leads to one, so the figures go straight to the page's Plotly."""
     atlas.open()
     for layer in (contours(Flat()), contours(Flat(), logarithmic=True), gradient_field(Flat())):
-        figure = output_plane(1, "E").figure(layer)
+        figure = {"data": layer.traces(), "layout": output_plane(1, "E").layout()}
         atlas.graph("contour").evaluate(
             "async (graph, figure) => void (await Plotly.newPlot(graph, figure))", figure
         )
@@ -167,3 +168,11 @@ def test_zooming_one_plot_leaves_the_other_alone(atlas):
     before = atlas.picture("field")
     atlas.zoom("contour", (-0.6, 0.6), (-0.1, 0.1))
     assert (atlas.picture("field") == before).all()
+    assert atlas.link.keys() == {"contour.zoom"}
+    window = pytest.approx([-0.6, -0.1, 0.1, 0.6], abs=0.01)
+    assert np.ravel(atlas.ranges("contour")) == window
+    atlas.page.reload()
+    atlas.rest()
+    assert np.ravel(atlas.ranges("contour")) == window
+    atlas.press("Zoom out")
+    assert (atlas.ranges("contour"), atlas.link) == ([[-1, 1], [-1, 1]], {})

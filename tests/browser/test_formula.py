@@ -21,7 +21,7 @@ def test_a_formula_is_typeset_tuned_and_refused_without_losing_anything(atlas):
     atlas.drag("k", 2)
     assert_shows(atlas, "mse")
 
-    link, alert = atlas.link, atlas.slot("refusal")
+    link, alert = atlas.link, atlas.page.locator(".refusal")
     for typed, place in [("c|t-y|^k + foo(y)", "▶foo"), ("<b>y</b>", "▶<b>")]:
         atlas.type("formula", typed)
         expect(alert).to_contain_text(place)

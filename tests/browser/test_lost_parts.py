@@ -3,12 +3,26 @@
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.formulas import assert_shows
 
-@pytest.mark.parametrize("lost", ["**/_dash-layout*", "**/async-slider*", "**/plotly.v*"])
+
+@pytest.mark.parametrize(
+    "lost",
+    [
+        "**/_dash-layout*",
+        "**/dash_renderer*",
+        "**/plotly.v*",
+        "**/idiomorph.js",
+        "**/scripts/player.js",
+    ],
+)
 def test_a_lost_part_is_fetched_again(atlas, lost):
     atlas.page.route(lost, lambda route: route.abort(), times=1)
-    with atlas.page.expect_request("**/healthz"):
+    with atlas.page.expect_event("requestfailed"):
         atlas.page.goto(f"{atlas.address}?objective=cfm&beta=8")
     atlas.rest()
-    expect(atlas.box("beta")).to_have_value("8")
-    atlas.forgive("ERR_FAILED|Failed to fetch|Loading chunk|isTrusted")
+    atlas.assert_slider_at("beta", 8)
+    atlas.drag("beta", 6)
+    assert_shows(atlas, "cfm", beta=6)
+    expect(atlas.connection).to_be_hidden()
+    atlas.forgive("ERR_FAILED")

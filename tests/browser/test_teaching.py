@@ -28,7 +28,7 @@ def test_a_shared_view_opens_by_link_and_in_a_frame(atlas):
     atlas.open("?objective=cfm&beta=8&projector=on")
     atlas.press("Share")
     for key in ("objective", "beta"):
-        atlas.page.locator(f'#share-hide [value="{key}"]').check()
+        atlas.page.locator(f'#share [value="{key}"]').check()
     link, snippet = copied(atlas, "Copy the link"), copied(atlas, "Copy the iframe")
     code = atlas.page.locator("#share-code")
     code.evaluate("(image) => image.decode()")
@@ -39,8 +39,8 @@ def test_a_shared_view_opens_by_link_and_in_a_frame(atlas):
 
     atlas.open(link.removeprefix(atlas.address))
     assert atlas.link == {"objective": "cfm", "beta": "8", "hide": "objective,beta"}
-    for hidden in (atlas.thumb("beta"), atlas.box("beta"), atlas.control("MSE")):
-        expect(hidden).to_be_hidden()
+    for hidden in (atlas.slider("beta"), atlas.box("beta"), atlas.control("MSE")):
+        expect(hidden).to_have_count(0)
     expect(atlas.box("a1")).to_be_visible()
 
     with atlas.page.context.new_page() as course:
@@ -73,7 +73,7 @@ def test_exports_carry_the_title_and_the_numbers(atlas):
 
 def test_a_newcomer_is_led_through_the_first_lesson(phone):
     phone.open()
-    phone.follow("New here? Try the first lesson")
+    phone.follow("New here? Try a lesson")
     expect(phone.slot("answer")).to_be_hidden()
     phone.press("Yes: every hit is nearer the target.")
     expect(phone.slot("remark")).to_contain_text("prefers the hit B")

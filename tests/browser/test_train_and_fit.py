@@ -9,13 +9,6 @@ from objectives.training import Recipe, datasets, train
 from tests.browser.driver import changed_share, numbers
 
 
-def upload(atlas, text, encoding="utf-8"):
-    file = {"name": "mine.csv", "mimeType": "text/csv", "buffer": text.encode(encoding)}
-    with atlas.page.expect_response("**/_dash-update-component*"):
-        atlas.page.set_input_files("input[type=file]", file)
-    atlas.rest()
-
-
 def own_accuracy(key, epochs, seed=0):
     learned, tested = datasets.make("moons", seed=seed)
     network = train(get(key), learned.x, learned.labels, Recipe(epochs=epochs, seed=seed))
@@ -51,16 +44,16 @@ def test_ten_seeds_give_a_mean_and_a_spread_until_the_settings_change(atlas):
 def test_a_table_trains_stays_text_and_survives_a_bad_one(atlas):
     rows = [f"{i % 7},5;{i * 3 % 11};{'größer' if i % 7 > 4 else 'klein'}" for i in range(60)]
     atlas.open("train?panels=ce&epochs=30")
-    upload(atlas, "\r\n".join(["Messung", "<b>Größe</b>;Zahl;Art", *rows, ";;"]), "utf-16")
+    atlas.upload("\r\n".join(["Messung", "<b>Größe</b>;Zahl;Art", *rows, ";;"]).encode("utf-16"))
     account = atlas.slot("table")
     atlas.press("Train to predict “Art”")
     expect(account).to_contain_text("60 rows, 2 features, 2 classes")
     expect(atlas.slot("classes")).to_contain_text("größer")
-    expect(atlas.graph("decisions-1").locator(".xtitle")).to_have_text("<b>Größe</b>")
+    expect(atlas.graph("decisions-1").locator(".annotation").first).to_have_text("<b>Größe</b>")
     assert numbers(atlas.slot("outcome-1").inner_text())[0] == 100
     assert atlas.link == {"panels": "ce", "data": "table", "epochs": "30"}
 
-    upload(atlas, "%PDF-1.7\n\0\1")
+    atlas.upload(b"%PDF-1.7\n\0\1")
     expect(atlas.notices).to_be_visible()
     atlas.press("Moons")
     atlas.press("Your table")
@@ -77,7 +70,7 @@ def test_the_chosen_label_outlasts_a_reload_but_not_the_next_table(atlas):
         return "x,two,three\n" + "".join(f"{i * 7 % 11}.5,{i % 2},{i % 3}\n" for i in range(rows))
 
     atlas.open("train?panels=ce&epochs=10")
-    upload(atlas, table(60))
+    atlas.upload(table(60).encode())
     atlas.page.get_by_label("The role of two").select_option(label="label")
     expect(atlas.slot("table")).to_contain_text("2 classes")
     atlas.follow("Explore")
@@ -85,7 +78,7 @@ def test_the_chosen_label_outlasts_a_reload_but_not_the_next_table(atlas):
     atlas.page.reload()
     atlas.rest()
     expect(atlas.slot("table")).to_contain_text("60 rows, 2 features, 2 classes")
-    upload(atlas, table(30))
+    atlas.upload(table(30).encode())
     atlas.press("Train to predict “three”")
     atlas.page.reload()
     expect(atlas.slot("table")).to_contain_text("30 rows, 2 features, 3 classes")
@@ -135,7 +128,8 @@ def test_the_band_can_be_edited_and_penalties_are_shown_apart(atlas):
 
 def test_a_table_is_fitted_in_its_own_units(atlas):
     atlas.open("fit")
-    upload(atlas, "year\tprice\n" + "".join(f"{1990 + i}\t{500 + 20 * i}\n" for i in range(30)))
+    rows = "".join(f"{1990 + i}\t{500 + 20 * i}\n" for i in range(30))
+    atlas.upload(f"year\tprice\n{rows}".encode())
     x, y, _ = atlas.trace("curve", name="fit")
     assert y == pytest.approx(500 + 20 * (x - 1990), abs=20)
     atlas.click("curve", (1995, 1200))
