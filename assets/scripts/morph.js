@@ -1,9 +1,8 @@
 // Changes the page into the server's new HTML, and leaves alone what only the browser knows.
 
 import { all, byId, on } from "./dom.js";
+import { library } from "./network.js";
 
-/** @type {Promise<{Idiomorph: {morph(element: Element, html: string, options: object): void}}>} */
-let library;
 /** @type {Element | null} A box with typing in it that has not been sent. */
 let unsent = null;
 
@@ -27,7 +26,7 @@ const callbacks = {
 
 /** @returns {Promise<(html: string) => void>} */
 export async function loadMorph() {
-  const { Idiomorph } = await (library ??= import("../vendor/idiomorph.js"));
+  const { Idiomorph } = await library("idiomorph");
   return (html) => {
     const focused = /** @type {HTMLInputElement} */ (document.activeElement);
     Idiomorph.morph(byId("page"), html, { callbacks });

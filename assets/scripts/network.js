@@ -76,6 +76,23 @@ export async function withRetries(source, attempt) {
   }
 }
 
+/** @type {Map<string, Promise<any>>} */
+const libraries = new Map();
+
+/** Import a module from the vendor folder, however many tries that takes. @param {string} name */
+export function library(name) {
+  let failures = 0;
+  // A browser remembers that an import failed, so each new try has an address of its own.
+  const load = () =>
+    import(`../vendor/${name}.js${failures ? `?try=${failures}` : ""}`).catch(() => {
+      failures += 1;
+      throw new RequestError(0);
+    });
+  const loading = libraries.get(name) ?? withRetries(name, load);
+  libraries.set(name, loading);
+  return loading;
+}
+
 /** Load scripts side by side, and run them in order. @param {string[]} urls */
 export async function loadScripts(urls) {
   for (const href of urls.slice(1)) {

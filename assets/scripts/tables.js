@@ -1,12 +1,13 @@
 // Holds the user's table, which the server never keeps. Each entry in the tab's history has its own.
 
 import { start, stored } from "./dom.js";
+import { library } from "./network.js";
 
 /** @typedef {{id: string, content: string}} Table Its content is in base 64. */
 
 const DAY_MS = 24 * 3600 * 1000;
 /** @type {() => Promise<Record<"get" | "set" | "keys" | "delMany", (...args: unknown[]) => Promise<any>>>} */
-const database = () => import("../vendor/idb-keyval.js");
+const database = () => library("idb-keyval");
 // A browser may refuse its database, in a frame or a private window. A table then lasts one page.
 const refused = () => undefined;
 
