@@ -96,7 +96,7 @@ class Driver:
 
     def upload(self, content, name="table.csv"):
         file = {"name": name, "mimeType": "text/csv", "buffer": content}
-        with self.page.expect_request("**/_dash-update-component"):
+        with self.page.expect_request("**/_dash-update-component*"):
             self.page.locator("input[type=file]").set_input_files(file)
         self.rest()
 

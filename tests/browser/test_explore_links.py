@@ -40,7 +40,7 @@ def test_a_link_pasted_from_a_sentence_is_understood(atlas):
     ("link", "named", "fallback"),
     [
         ("?objective=<b>bold</b>&colour=red", ["<b>bold</b>", "colour"], "mse"),
-        ("?objective=nce&n=2.5&a1=nan&class=3", ["n = “2.5”", "a1", "class"], "nce"),
+        ("?objective=nce&n=2.5&a1=nan&class=3", ["n, order", "“2.5”", "A, y₁", "class"], "nce"),
         ("nowhere/at/all?objective=ce", ["nowhere"], "ce"),
     ],
 )

@@ -149,7 +149,7 @@ def test_box_thumb_link_and_plot_agree_whatever_is_typed(atlas):
         atlas.assert_slider_at("sigma", sigma)
         assert numbers(atlas.link["sigma"]) == [sigma]
         assert_shows(atlas, "an", sigma=sigma)
-        assert ("sigma" in atlas.notices.inner_text()) == refused, typed
+        assert ("σ, noise" in atlas.notices.inner_text()) == refused, typed
         if refused:
             atlas.press("OK")
 

@@ -29,15 +29,18 @@ def test_scrubbing_and_playing_show_each_epochs_own_network(atlas):
     expect(atlas.box("epoch")).to_have_value("20")
 
 
-def test_ten_seeds_give_a_mean_and_a_spread_until_the_settings_change(atlas):
+def test_ten_seeds_give_a_mean_and_a_spread_until_they_are_switched_off(atlas):
     atlas.open("train?panels=mse&epochs=5")
-    atlas.control("Repeat over 10 seeds").click()
-    expect(atlas.slot("repeats")).to_contain_text("10 of 10")
+    atlas.press("Repeat over 10 seeds")
+    expect(atlas.slot("repeats")).to_contain_text("seeds 0 to 9")
     runs = [own_accuracy("mse", 5, seed) for seed in range(10)]
     shown = numbers(atlas.slot("repeats").locator("td").nth(2).inner_text())
     assert shown == pytest.approx([np.mean(runs), np.std(runs, ddof=1)], abs=0.051)
-    assert atlas.link == {"panels": "mse", "epochs": "5"}
+    assert atlas.link == {"panels": "mse", "epochs": "5", "repeat": "on"}
+    on_moons = atlas.slot("repeats").inner_text()
     atlas.press("XOR")
+    assert atlas.slot("repeats").inner_text() != on_moons
+    atlas.press("Repeat over 10 seeds")
     expect(atlas.slot("repeats")).not_to_contain_text("±")
 
 
@@ -45,7 +48,7 @@ def test_a_table_trains_stays_text_and_survives_a_bad_one(atlas):
     rows = [f"{i % 7},5;{i * 3 % 11};{'größer' if i % 7 > 4 else 'klein'}" for i in range(60)]
     atlas.open("train?panels=ce&epochs=30")
     atlas.upload("\r\n".join(["Messung", "<b>Größe</b>;Zahl;Art", *rows, ";;"]).encode("utf-16"))
-    account = atlas.slot("table")
+    account = atlas.page.locator("#chosen")
     atlas.press("Train to predict “Art”")
     expect(account).to_contain_text("60 rows, 2 features, 2 classes")
     expect(atlas.slot("classes")).to_contain_text("größer")
@@ -72,16 +75,16 @@ def test_the_chosen_label_outlasts_a_reload_but_not_the_next_table(atlas):
     atlas.open("train?panels=ce&epochs=10")
     atlas.upload(table(60).encode())
     atlas.page.get_by_label("The role of two").select_option(label="label")
-    expect(atlas.slot("table")).to_contain_text("2 classes")
+    expect(atlas.page.locator("#chosen")).to_contain_text("2 classes")
     atlas.follow("Explore")
     atlas.page.go_back()
     atlas.page.reload()
     atlas.rest()
-    expect(atlas.slot("table")).to_contain_text("60 rows, 2 features, 2 classes")
+    expect(atlas.page.locator("#chosen")).to_contain_text("60 rows, 2 features, 2 classes")
     atlas.upload(table(30).encode())
     atlas.press("Train to predict “three”")
     atlas.page.reload()
-    expect(atlas.slot("table")).to_contain_text("30 rows, 2 features, 3 classes")
+    expect(atlas.page.locator("#chosen")).to_contain_text("30 rows, 2 features, 3 classes")
 
 
 def test_the_projector_keeps_the_notice_of_a_shortened_run(atlas):
