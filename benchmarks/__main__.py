@@ -2,41 +2,55 @@
 
 import argparse
 import asyncio
+from collections.abc import Awaitable, Callable
+from inspect import signature
 
-from benchmarks import api, gallery, load, sliders, training, visit
+from benchmarks import api, classes, follow, load, memory, sliders, steps, training, visit
 from benchmarks.browser import chromium
 from benchmarks.report import machine
 
-SUITES = {
+SUITES: dict[str, Callable[..., Awaitable[None]]] = {
+    "steps": steps.run,
     "sliders": sliders.run,
-    "gallery": gallery.run,
+    "load": load.run,
+    "visit": visit.run,
     "training": training.run,
     "api": api.run,
-    "visit": visit.run,
-    "load": load.run_class,
-    "overload": load.run_overload,
-    "throughput": load.run_throughput,
+    "follow": follow.run,
+    "memory": memory.run,
+    "crowd": classes.run_class,
+    "overload": classes.run_overload,
+    "throughput": classes.run_throughput,
 }
 
 
-async def run(names: list[str]) -> None:
+async def run(names: list[str], options: dict[str, object]) -> None:
     async with chromium() as browser:
         print(machine(browser.version), end="\n\n", flush=True)
         for name in names:
-            await SUITES[name](browser)
+            taken = signature(SUITES[name]).parameters
+            await SUITES[name](browser, **{key: options[key] for key in options if key in taken})
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         prog="python -m benchmarks",
         description="Time Loss Atlas.",
-        epilog="BENCH_SCALE=0.1 shrinks the class and its time to a tenth, for a quick trial.",
+        epilog="BENCH_SCALE=0.1 shrinks the classes and their times to a tenth, for a quick trial.",
     )
     parser.add_argument("suite", nargs="*", help=f"any of {', '.join(SUITES)}; all by default")
-    names = parser.parse_args().suite or list(SUITES)
+    parser.add_argument("--quick", action="store_true", help="leave out the least telling drags")
+    parser.add_argument(
+        "--only",
+        default="",
+        metavar="TEXT",
+        help="only the sliders or pages with this in their name",
+    )
+    options = vars(parser.parse_args())
+    names = options.pop("suite") or list(SUITES)
     if unknown := set(names) - set(SUITES):
         parser.error(f"there is no suite {min(unknown)!r}; choose from: {', '.join(SUITES)}")
-    asyncio.run(run(names))
+    asyncio.run(run(names, options))
 
 
 if __name__ == "__main__":

@@ -9,7 +9,7 @@ import sys
 import time
 from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 
 from benchmarks.relay import HOST, Traffic, relay
@@ -21,30 +21,23 @@ ROUND_TRIP = 0.05
 @dataclass(frozen=True)
 class App:
     name: str
-    command: str  # What follows `python -m`.
-    reader: str  # Its entry in `readers.js`.
-    path: str = "/"
-    track: str = ".dash-slider-track"
+    command: str  # What follows `python -m`, or nothing for a file that needs no server.
+    path: str = ""
 
 
-# All the Dash apps get the workers and threads in gunicorn.conf.py.
-_GUNICORN = "gunicorn "
-ATLAS = App("Loss Atlas", _GUNICORN + "app:server", "atlas")
-TEXTBOOK = App("textbook Dash", _GUNICORN + "benchmarks.peers.textbook_dash:server", "textbook")
-FLOOR = App("floor: one word", _GUNICORN + "benchmarks.peers.floor:server", "floor")
-BOKEH = App(
-    "Bokeh server",
-    "bokeh serve benchmarks/peers/bokeh_server.py --address {host} --port {port} "
-    "--allow-websocket-origin {host}:{slow_port} --log-level error",
-    "bokeh",
-    path="/bokeh_server",
-    track=".noUi-base",
+# Both Dash apps get the workers and threads in gunicorn.conf.py.
+ATLAS = App("Loss Atlas", "gunicorn app:server")
+TEXTBOOK = App("textbook Dash", "gunicorn benchmarks.peers.textbook_dash:server")
+BOKEH, BOKEH_GALLERY = (
+    App(
+        "Bokeh server",
+        f"bokeh serve benchmarks/peers/{name}.py --address {{host}} --port {{port}} "
+        "--allow-websocket-origin {host}:{slow_port} --log-level error",
+        f"/{name}",
+    )
+    for name in ("bokeh_server", "bokeh_gallery")
 )
-ATLAS_GALLERY = replace(ATLAS, path="/compare")
-TEXTBOOK_GALLERY = replace(TEXTBOOK, command=_GUNICORN + "benchmarks.peers.textbook_gallery:server")
-BOKEH_GALLERY = replace(
-    BOKEH, command=BOKEH.command.replace("bokeh_server", "bokeh_gallery"), path="/bokeh_gallery"
-)
+BARE = App("a bare slider", "", (ROOT / "benchmarks/peers/bare.html").as_uri())
 
 
 @contextmanager
@@ -52,6 +45,9 @@ def served(
     app: App, bits_per_second: float | None = None, traffic: Traffic | None = None
 ) -> Iterator[str]:
     """Start a server with empty caches, and yield its address on the far side of a relay."""
+    if not app.command:
+        yield app.path
+        return
     port = free_port()
     with (
         relay(port, ROUND_TRIP, bits_per_second, traffic) as slow_port,
@@ -61,14 +57,14 @@ def served(
 
 
 @contextmanager
-def started(app: App, port: int, slow_port: int | None = None) -> Iterator[int]:
+def started(app: App, port: int, slow_port: int | None = None, **settings: str) -> Iterator[int]:
     """Start a server with empty caches, and yield its process id."""
     command = [
         sys.executable,
         "-m",
         *app.command.format(host=HOST, port=port, slow_port=slow_port).split(),
     ]
-    settings = {"HOST": HOST, "PORT": str(port), "GUNICORN_CMD_ARGS": "--log-level error"}
+    settings |= {"HOST": HOST, "PORT": str(port), "GUNICORN_CMD_ARGS": "--log-level error"}
     with subprocess.Popen(
         command, cwd=ROOT, env=os.environ | settings, stdout=subprocess.DEVNULL
     ) as server:

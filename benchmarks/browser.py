@@ -1,28 +1,33 @@
-"""A visit to one app in real Chromium, with a hand on its sliders and a camera on its views."""
+"""A visit to one app in real Chromium, with a hand on one of its sliders."""
 
 import asyncio
 import json
-import math
-import operator
 import sys
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Iterable, Iterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
-from itertools import pairwise
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
-import numpy as np
-from playwright.async_api import Browser, Locator, Page, async_playwright
-from playwright.async_api import TimeoutError as TooSlow
+from playwright.async_api import Browser, CDPSession, Page, Request, async_playwright
 
-from benchmarks.apps import App
-from benchmarks.shots import Shot
+from benchmarks.apps import ATLAS, BARE
+from benchmarks.cases import Case
+from benchmarks.traces import Trace
 from tests.chromium import find
 
 MOVES_PER_SECOND = 60  # The hand also takes a second to cross a whole track.
-PATIENCE_MS = 20_000  # A picture that takes longer is given an infinite time.
+DRAG_SECONDS = 1.5
+REACH = 0.3  # Seconds for a hand to get to a slider.
+PATIENCE = 70  # Seconds for a page to open, on the slowest network.
+LONGEST_SWEEP = 15
+AT_REST = "() => document.body?.dataset.state === 'rest'"
+
+
+class CannotDragError(Exception):
+    """The app does not have this view, or its slider does not move the picture."""
 
 
 @asynccontextmanager
@@ -37,128 +42,124 @@ async def chromium() -> AsyncIterator[Browser]:
 
 
 @dataclass(frozen=True)
-class Drag:
-    seconds: float
-    stops: int  # Mouse moves that reached another stop: no app can show more frames than this.
-    frames: int
-    settling_ms: float
+class Slider:
+    """Its place on the screen, in pixels."""
 
-    @property
-    def rate(self) -> float:
-        return self.frames / self.seconds
+    left: float
+    right: float
+    thumb: float
+    y: float
+    stops: int
 
+    def to_and_fro(self) -> Iterator[float]:
+        """The pointer's places, from the thumb towards the farther end and then back and forth."""
+        width = self.right - self.left
+        share = (self.thumb - self.left) / width
+        phase = share if share < 0.5 else 2 - share
+        while True:
+            yield self.left + width * (1 - abs(phase % 2 - 1))
+            phase += 1 / MOVES_PER_SECOND
 
-@dataclass(frozen=True)
-class Opening:
-    """Only Loss Atlas draws before it is live, so a peer's two times are the same."""
-
-    drawn_ms: float
-    live_ms: float
+    def stops_reached(self, places: list[float]) -> int:
+        gap = (self.right - self.left) / (self.stops - 1)
+        return sum(a != b for a, b in pairwise(round((x - self.left) / gap) for x in places))
 
 
 class Visit:
-    def __init__(self, page: Page, app: App, shot: Shot) -> None:
-        self.page, self.app = page, app
-        self.parameters = shot.sliders
-        self.values = {key: p.default for key, p in self.parameters.items()}
+    def __init__(self, browser: Browser, page: Page, devtools: CDPSession, case: Case) -> None:
+        self.browser, self.page, self.devtools, self.case = browser, page, devtools, case
+        self.requests: set[Request] = set()
+        page.on("request", lambda request: self.requests.add(request))
+        page.on("requestfinished", self._ended)
+        page.on("requestfailed", lambda request: self.requests.discard(request))
+        self.last_answer = 0.0
 
-    async def opening(self) -> Opening:
-        return Opening(*await self.page.evaluate("[camera.drawn, camera.live]"))
+    def _ended(self, request: Request) -> None:
+        self.requests.discard(request)
+        self.last_answer = time.monotonic()
 
-    async def play(self, seconds: float) -> float:
-        """Press Play, and return the frames a second over so long."""
-        await self.page.get_by_role("button", name="Play", exact=True).click()
-        await asyncio.sleep(seconds)
-        film = await self.page.evaluate("({ frames: camera.frames, ...camera.inputs })")
-        start = film["pointerup"]
-        return _count(film["frames"], start, start + 1000 * seconds) / seconds
+    async def until(self, condition: str, argument: Any = None) -> None:
+        await self.page.wait_for_function(condition, arg=argument, timeout=1000 * PATIENCE)
 
-    async def step(self, key: str) -> float:
-        """Press the right arrow, and return the milliseconds until all views show that stop."""
-        self.values[key] += self.parameters[key].step
-        await self._slider(key).locator("[role=slider]").focus()
-        await self.page.keyboard.press("ArrowRight")
-        return await self._delay("keydown", self.values[key])
+    async def watch(self) -> None:
+        """Wait for the plots, and from then on mark each new picture."""
+        watcher = "watchLayers" if self.case.app in (ATLAS, BARE) else "watchBokeh"
+        await self.until(f"plots => window.camera?.{watcher}(plots)", self.case.bokeh_plots)
 
-    async def drag(self, key: str) -> Drag:
-        """Drag to the top and then to the bottom, a value that no lagging view shows earlier."""
-        stops = await self.move(key, [1, 0])
-        settling = await self._delay("pointerup", self.values[key])
-        film = await self.page.evaluate("({ frames: camera.frames, ...camera.inputs })")
-        start, end = film["pointerdown"], film["pointerup"]
-        return Drag((end - start) / 1000, stops, _count(film["frames"], start, end), settling)
+    async def rest(self) -> None:
+        """Wait until the last edit is drawn. For Bokeh, wait until it has stopped painting."""
+        if self.case.app == ATLAS:
+            await self.until(AT_REST)
+        elif self.case.app != BARE:
+            await self.until(
+                "() => performance.now() > 700 + "
+                "(performance.getEntriesByType('mark').at(-1)?.startTime ?? 0)"
+            )
+        await asyncio.sleep(REACH)
 
-    async def move(self, key: str, shares: list[float]) -> int:
-        """Press the thumb, go to these shares of the track, let go, and count the stops reached."""
-        p = self.parameters[key]
-        corners = [(self.values[key] - p.low) / (p.high - p.low), *shares]
-        path = corners[:1]
-        for start, end in pairwise(corners):
-            moves = math.ceil(abs(end - start) * MOVES_PER_SECOND)
-            path += np.linspace(start, end, moves + 1)[1:].tolist()
+    async def await_sweeps(self) -> None:
+        deadline = time.monotonic() + LONGEST_SWEEP
+        while time.monotonic() < deadline:
+            if not self.requests and time.monotonic() > self.last_answer + REACH:
+                return
+            await asyncio.sleep(0.05)
 
-        track = await self._slider(key).locator(self.app.track).bounding_box()
-        assert track, f"{self.app.name} shows no slider for {key}"
-        xs = [track["x"] + share * track["width"] for share in path]
-        # The track's right edge is just outside it, so a press there would miss the thumb.
-        xs[0] = min(xs[0], track["x"] + track["width"] - 1)
-        await self._stroke(xs, track["y"] + track["height"] / 2)
-        stops = np.rint(np.array(path) * (p.high - p.low) / p.step)
-        self.values[key] = float(p.low + stops[-1] * p.step)
-        return int(np.count_nonzero(np.diff(stops)))
+    async def slow_down(self, times: int) -> None:
+        await self.devtools.send("Emulation.setCPUThrottlingRate", {"rate": times})
 
-    async def _stroke(self, xs: list[float], y: float) -> None:
-        # Playwright's own mouse waits for the page to take each move. A hand does not.
-        devtools = await self.page.context.new_cdp_session(self.page)
-        await self.page.mouse.move(xs[0], y)
-        kinds = ["mousePressed", *["mouseMoved"] * (len(xs) - 1), "mouseReleased"]
+    async def slider(self) -> Slider:
+        """Put the pointer on the thumb."""
+        place = await self.page.evaluate("key => camera.findSlider(key)", self.case.key)
+        if not place:
+            raise CannotDragError(f"the page shows no slider “{self.case.key}”")
+        await self.page.mouse.move(place["thumb"], place["y"])
+        return Slider(**place)
+
+    async def check(self) -> None:
+        """A link that opens with a notice is not the view that was meant."""
+        if self.case.app != ATLAS:
+            return
+        start = json.loads(await self.page.evaluate("document.body.dataset.start"))
+        if notices := start["view"]["notices"]:
+            raise CannotDragError(notices[0])
+        never = f'[data-slider="{self.case.key}"][data-sweeping="never"]'
+        if await self.page.locator(never).count():
+            raise CannotDragError("it acts only on release")
+
+    async def drag(self, categories: list[str]) -> Trace:
+        await self.browser.start_tracing(categories=categories)
+        try:
+            slider = await self.slider()
+            places = list(islice(slider.to_and_fro(), round(DRAG_SECONDS * MOVES_PER_SECOND)))
+            await self.stroke(places, slider.y)
+            await asyncio.sleep(0.1)  # The last frames are still on their way to the screen.
+        finally:
+            events = json.loads(await self.browser.stop_tracing())["traceEvents"]
+        return Trace(events, slider.stops_reached(places))
+
+    async def stroke(self, places: Iterable[float], y: float) -> None:
+        """Press, move and let go. Playwright's own mouse waits for the page; a hand does not."""
         start = time.monotonic()
         async with asyncio.TaskGroup() as group:
-            for i, (kind, x) in enumerate(zip(kinds, [*xs, xs[-1]], strict=True)):
-                await asyncio.sleep(start + i / MOVES_PER_SECOND - time.monotonic())
-                held = int(kind != "mouseReleased")
+
+            def send(kind: str, x: float, held: int) -> None:
                 event = {"type": kind, "x": x, "y": y, "button": "left", "buttons": held}
-                group.create_task(devtools.send("Input.dispatchMouseEvent", event))
+                group.create_task(self.devtools.send("Input.dispatchMouseEvent", event))
 
-    async def _delay(self, input_type: str, value: float) -> float:
-        """Milliseconds from the last such input until all views show `value`; 0 if they did."""
-        try:
-            await self.page.wait_for_function(
-                "value => camera.shows(value) && camera.settled()", arg=value, timeout=PATIENCE_MS
-            )
-        except TooSlow:
-            seen = await self.page.evaluate("[camera.frames.at(-1).values, camera.settled()]")
-            print(f"gave up on {value} at {self.page.url}; shown, settled: {seen}", file=sys.stderr)
-            return math.inf
-        since = "type => camera.frames.at(-1).time - camera.inputs[type]"
-        return max(0.0, float(await self.page.evaluate(since, input_type)))
-
-    def _slider(self, key: str) -> Locator:
-        return self.page.locator(f'[data-slider="{key}"]')
+            for i, x in enumerate(places):
+                send("mouseMoved" if i else "mousePressed", x, 1)
+                await asyncio.sleep(start + (i + 1) / MOVES_PER_SECOND - time.monotonic())
+            send("mouseReleased", x, 0)
 
 
 @asynccontextmanager
-async def visit(browser: Browser, app: App, address: str, shot: Shot) -> AsyncIterator[Visit]:
-    """Open the app with an empty cache, start the camera, and yield once the page is live."""
-    here = Path(__file__).parent
-    scripts = [(here / name).read_text("utf-8") for name in ("readers.js", "camera.js")]
-    subject = json.dumps({"key": shot.key, "plots": shot.plots, "depth": shot.depth})
-    start = f"window.camera = film(readers.{app.reader}, {subject});"
+async def visit(browser: Browser, case: Case, address: str) -> AsyncIterator[Visit]:
+    """Open the case's link with an empty cache, and yield as soon as the first bytes arrive."""
+    camera = Path(__file__).with_name("camera.js").read_text("utf-8")
     async with await browser.new_context(viewport={"width": 1366, "height": 768}) as context:
-        await context.add_init_script("\n".join(["{", *scripts, start, "}"]))
+        await context.add_init_script(f"{{\n{camera}\n}}")
         page = await context.new_page()
-        page.on("pageerror", lambda error: print(f"{app.name}: {error}", file=sys.stderr))
-        await page.goto(f"{address}?{shot.query}", wait_until="commit")
-        await page.wait_for_function("() => window.camera?.live", timeout=90_000)
-        yield Visit(page, app, shot)
-
-
-def _count(frames: list[dict[str, Any]], start: float, end: float) -> int:
-    """How many frames from `start` to `end` have all views moved on since the last one counted."""
-    count, counted = 0, frames[0]["values"]
-    for frame in frames:
-        if frame["time"] < start:
-            counted = frame["values"]
-        elif frame["time"] <= end and all(map(operator.ne, frame["values"], counted)):
-            count, counted = count + 1, frame["values"]
-    return count
+        page.on("pageerror", lambda error: print(f"{case.name}: {error}", file=sys.stderr))
+        visitor = Visit(browser, page, await context.new_cdp_session(page), case)
+        await page.goto(address + case.link, wait_until="commit")
+        yield visitor

@@ -39,6 +39,12 @@ class Run:
     def percentile(self, name: str, rank: float) -> float:
         return float(np.percentile([record.ms for record in self.named(name)] or [np.nan], rank))
 
+    def waits(self, name: str) -> list[str]:
+        """How many there were and how many were cut short; their median, p95 and longest."""
+        outcomes = [record.outcome for record in self.named(name)]
+        counts = len(outcomes), len(outcomes) - outcomes.count("done")
+        return [f"{n:,.0f}" for n in (*counts, *(self.percentile(name, r) for r in (50, 95, 100)))]
+
     @property
     def errors(self) -> Counter[str]:
         statuses = (record.outcome for record in self.named("request"))
@@ -60,7 +66,7 @@ class Server:
         return sizes
 
     def face(self, user: str, count: int, arrival: float, seconds: float, **settings: str) -> Run:
-        """`count` users arrive over `arrival` seconds, and all stop at `seconds`."""
+        """`count` users arrive over `arrival` seconds, and all stop at `seconds` at the latest."""
         command = [sys.executable, "-m", "locust", "-f", "benchmarks/locustfile.py", user]
         command += ["--headless", "--only-summary", "--loglevel", "ERROR"]
         command += ["--host", f"http://{HOST}:{self.port}", "--users", str(count)]
@@ -82,11 +88,13 @@ class Server:
                 finally:
                     with suppress(psutil.NoSuchProcess):
                         locust.kill()
-            return Run([Record(*row) for row in json.loads(file.read_text())], memory, cores)
+            records = [Record(*row) for row in json.loads(file.read_text())]
+            assert records, f"{user} made no request"
+            return Run(records, memory, cores)
 
 
 @contextmanager
-def new_server(app: App) -> Iterator[Server]:
+def new_server(app: App, **settings: str) -> Iterator[Server]:
     port = free_port()
-    with started(app, port) as pid:
+    with started(app, port, None, **settings) as pid:
         yield Server(port, psutil.Process(pid))

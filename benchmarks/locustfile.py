@@ -12,17 +12,19 @@ from itertools import count
 from pathlib import Path
 from random import Random
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, urlencode
 
 import gevent  # type: ignore[import-untyped]
+import orjson
 from gevent.lock import Semaphore  # type: ignore[import-untyped]
-from gevent.pool import Group  # type: ignore[import-untyped]
+from gevent.pool import Group, Pool  # type: ignore[import-untyped]
 from locust import FastHttpUser, events, task
 
-from benchmarks.tab import CALLBACK, OBJECTIVES, Tab, explore_edit, train_edit
+from benchmarks.tab import CALLBACK, OBJECTIVES, Edit, Tab, explore_edit, own_edit, train_edit
 from objectives import get
 
-# What the page asks for that its HTML does not name.
+# What the page's HTML names, and what the page asks for besides.
+NAMED = re.compile(r'(?:src="|href="(?=/_static)|url\("?(?=/)|plotly&#34;:&#34;)([^")&]+)')
 LATER = ["/_dash-layout", "/_dash-dependencies"]
 HEADERS = {"Accept-Encoding": "gzip", "Content-Type": "application/json"}
 BETA = get("cfm").parameters["beta"]
@@ -61,20 +63,25 @@ def timed(name: str) -> Iterator[None]:
 class Visitor(FastHttpUser):
     abstract = True
     concurrency = 6  # A browser's connections to one host.
-    network_timeout = connection_timeout = 30  # As long as the page waits.
+    network_timeout = connection_timeout = 45  # As long as the page waits.
 
     def on_start(self) -> None:
         self.seat = next(seats)
         self.random = Random(self.seat)
+        self.background, self.two_at_a_time = Group(), Semaphore(2)
+        self.wanted: dict[bytes, object] = {}
+        self.digests: dict[str, list[str]] = {}
 
-    def ask(self, url: str, body: bytes | None = None, *, read: bool = True) -> tuple[int, bytes]:
+    def ask(
+        self, url: str, body: bytes | None = None, *, read: bool = True, urgent: bool = False
+    ) -> tuple[int, bytes]:
         """The status, or 0 for no answer. Scripts are not unpacked, to spare the shared cores."""
         start, content = time.time(), b""
         response: Any = self.client.request(
             "POST" if body else "GET",
             url,
             data=body,  # type: ignore[arg-type]
-            headers=dict(HEADERS),
+            headers=HEADERS | {"Urgent": str(urgent).lower()},
             stream=True,
             name="any",
         )
@@ -90,23 +97,65 @@ class Visitor(FastHttpUser):
         return status, gzip.decompress(content) if read and content[:2] == b"\x1f\x8b" else content
 
     def insist(self, url: str, body: bytes | None = None, *, read: bool = True) -> bytes:
-        """Ask until there is an answer, with the pauses of `session.patience`."""
-        patience = 1.0
-        while True:
-            again = time.time() + patience * (1 + self.random.random())
-            status, content = self.ask(url, body, read=read)
-            if status == 200:
-                return content
-            gevent.sleep(max(0, again - time.time()))
-            patience = min(1.4 * patience, 6)
+        """Ask until there is an answer, with the pauses of `network.js`."""
+        pause = 0.5
+        while (answer := self.ask(url, body, read=read))[0] != 200:
+            assert answer[0] in (0, 503), f"{url} was refused with {answer[0]}"
+            gevent.sleep(pause * (1 + self.random.random()))
+            pause = min(1.5 * pause, 4)
+        return answer[1]
 
-    def send(self, tab: Tab, name: str, edit: tuple[str, str] | None = None) -> None:
+    def send(self, tab: Tab, name: str, edit: Edit | None = None) -> list[str]:
+        """Make an edit or open the view, and return the notices."""
         with timed(name):
             reply = self.insist(CALLBACK, tab.message(edit))
-        tab.receive(reply)
+        return tab.receive(reply)
 
     def explore_tab(self) -> Tab:
-        return Tab("", f"?objective={self.random.choice(OBJECTIVES)}")
+        return Tab("", objective=self.random.choice(OBJECTIVES))
+
+    def fetch_ahead(self, tab: Tab, name: str, near: str = "") -> None:
+        """Start on the pieces that the view lacks, and drop those that it has no use for now."""
+        requests = {orjson.dumps(request): request for request in tab.sweeps(near)}
+        before, self.wanted = self.wanted, dict(requests)
+        for piece, request in requests.items():
+            if piece not in before:
+                self.background.spawn(self.sweep, name, piece, request, request["slider"] == near)
+
+    def sweep(self, name: str, piece: bytes, request: dict[str, Any], urgent: bool) -> None:
+        """As in `sweeps.js`. The server may answer with only the first of the stops."""
+        stops, pause = request["stops"], 0.1
+        with timed(name), self.two_at_a_time:
+            while stops:
+                if piece not in self.wanted:
+                    raise gevent.GreenletExit
+                place = f"{request['slider']} {stops}"
+                body = orjson.dumps(
+                    request | {"stops": stops, "known": self.digests.get(place, [])}
+                )
+                status, content = self.ask(f"/_sweep?v=0&of={quote(body)}", urgent=urgent)
+                if status == 200:
+                    answer = orjson.loads(content)
+                    self.digests[place] = [track["digest"] for track in answer["tracks"]]
+                    stops, pause = stops[len(answer["stops"]) :], 0.1
+                elif status in (0, 202, 503):
+                    gevent.sleep(pause * (1 + self.random.random()))
+                    pause = min(2 * pause, 1)
+                else:
+                    raise gevent.GreenletExit
+
+    def explore(self, name: str, pause: float) -> None:
+        """About as many edits as a student makes, one at a time and with no sweeps."""
+        tab = self.explore_tab()
+        self.send(tab, "Explore: opening view")
+        for _ in range(10):
+            gevent.sleep(pause)
+            self.send(tab, name, explore_edit(tab, self.random))
+
+    def finish(self) -> None:
+        """End the run before its time is up."""
+        gevent.spawn(self.environment.runner.quit)
+        gevent.sleep(60)
 
 
 class Student(Visitor):
@@ -115,27 +164,23 @@ class Student(Visitor):
     @task
     def attend(self) -> None:
         trains = self.seat % 10 == 5
-        self.tab = tab = Tab("train") if trains else self.explore_tab()
+        tab = Tab("train") if trains else self.explore_tab()
         page, choose = ("Train", train_edit) if trains else ("Explore", explore_edit)
-        self.wanted: dict[str, dict[str, str]] = {}
-        self.stamps: dict[str, list[str]] = {}
-        self.background, self.two_at_a_time = Group(), Semaphore(2)
         try:
-            with timed(f"{page}: link to live"):
-                html = self.insist(f"/{tab.path}{tab.query}").decode()
-                self.download(
-                    re.findall(r'(?:script src="|href="(?=/assets)|url\("?(?=/))([^")]+)', html)
-                )
+            with timed(f"{page}: link to Plotly's picture"):
+                html = self.insist(f"/{tab.page}?{urlencode(tab.settings)}").decode()
+                self.download(NAMED.findall(html))
                 self.download(LATER)
                 self.send(tab, f"{page}: opening view")
-                self.fetch_ahead(page)
+            near = ""
             while True:
+                self.fetch_ahead(tab, f"{page}: sweep", near)
                 gevent.sleep(self.random.uniform(3, 8))
-                key, value = choose(tab.view, self.random)
-                if key in tab.view["sliders"] and key in tab.view["swept"]:
-                    self.fetch_ahead(page, **{key: value})
+                key, value = choose(tab, self.random)
+                if key in tab.sliders:
+                    near = key
+                    self.fetch_ahead(tab, f"{page}: sweep", near)
                 self.send(tab, f"{page}: edit", (key, value))
-                self.fetch_ahead(page)
         finally:
             self.background.kill()
 
@@ -147,44 +192,72 @@ class Student(Visitor):
             ]
         )
 
-    def fetch_ahead(self, page: str, **preview: str) -> None:
-        """As in `assets/sweeps.js`."""
-        view = self.tab.view
-        for slider in (key for key in view["swept"] if key in view["sliders"]):
-            values = {k: v for k, v in (view["values"] | preview).items() if k != slider}
-            if self.wanted.get(slider) != values:
-                self.wanted[slider] = values
-                self.background.spawn(self.sweep, page, slider, values)
-
-    def sweep(self, page: str, slider: str, values: dict[str, str]) -> None:
-        request = {"page": self.tab.path, "slider": slider, "values": values, "table": None}
-        body = json.dumps(request | {"known": self.stamps.get(slider, [])}, separators=(",", ":"))
-        with timed(f"{page}: sweep"), self.two_at_a_time:
-            pause = 0.02
-            while self.wanted.get(slider) is values:
-                status, content = self.ask(f"/_sweep?v=0&of={quote(body)}")
-                if status == 200:
-                    stamps = re.findall(rb'"stamp":"(\w+)"', content)
-                    self.stamps[slider] = list(dict.fromkeys(map(bytes.decode, stamps)))
-                    return
-                if status != 202:
-                    self.wanted.pop(slider, None)  # It is asked for again with the next view.
-                    break
-                gevent.sleep(pause * (1 + self.random.random()))
-                pause = min(2 * pause, 4)
-            raise gevent.GreenletExit
-
 
 class Alone(Visitor):
-    """The students' edits on Explore, one at a time and with no sweeps."""
+    @task
+    def attend(self) -> None:
+        self.explore("Explore: edit", 0.02)
+
+
+class Follower(Visitor):
+    """One student of a `Lecture`."""
+
+    def arrive(self, page: str) -> None:
+        self.on_start()
+        self.tab = Tab(page)
+        self.send(self.tab, "opening view")
+        self.fetch_ahead(self.tab, "opening sweep")
+        self.background.join()
+
+    def try_a_value(self, within: float) -> None:
+        gevent.sleep(self.random.uniform(0, within))
+        key, value = own_edit(self.tab, self.random)
+        try:
+            notices = self.send(self.tab, "edit", (key, value))
+            assert not notices, f"{key}={value} was not taken: {notices}"
+            self.fetch_ahead(self.tab, "sweep", near=key)
+            self.background.join()
+        finally:
+            self.background.kill()
+
+
+class Lecture(Visitor):
+    """Leads a class of followers, and edits Explore before and while they act."""
 
     @task
     def attend(self) -> None:
-        tab = self.explore_tab()
-        self.send(tab, "Explore: opening view")
-        for _ in range(10):  # About as many as a student makes.
-            gevent.sleep(0.02)
-            self.send(tab, "Explore: edit", explore_edit(tab.view, self.random))
+        page, size, within, longest = os.environ["BENCH_LECTURE"].split()
+        Follower.host = self.host
+        followers = [Follower(self.environment) for _ in range(int(size))]
+        Pool(2).map(lambda follower: follower.arrive(page), followers)
+        for name in ["Explore, warming up"] * 5 + ["Explore, idle"] * 10:
+            self.explore(name, 0.02)
+        acting = Group()
+        for follower in followers:
+            acting.spawn(follower.try_a_value, float(within)).link_exception(
+                lambda _: count_fault()
+            )
+        gevent.spawn_later(float(longest), acting.kill)
+        while acting:
+            self.explore("Explore meanwhile", 0.05)
+        self.finish()
+
+
+class Wanderer(Visitor):
+    """Goes from page to page without a pause, until the server has had enough requests."""
+
+    @task
+    def wander(self) -> None:
+        [page] = self.random.choices(["", "compare", "train", "fit"], [85, 5, 5, 5])
+        tab = Tab(page) if page else self.explore_tab()
+        self.send(tab, "opening view")
+        for _ in range(3 if page else 30):
+            self.send(tab, "edit", (own_edit if page else explore_edit)(tab, self.random))
+        self.insist(f"/{page}?{urlencode(tab.settings)}", read=False)
+        self.fetch_ahead(tab, "sweep")
+        self.background.join()
+        if sum(name == "request" for name, *_ in records) >= int(os.environ["BENCH_REQUESTS"]):
+            self.finish()
 
 
 class AtlasSlider(Visitor):
@@ -192,7 +265,7 @@ class AtlasSlider(Visitor):
 
     def on_start(self) -> None:
         super().on_start()
-        self.tab = Tab("", "?objective=cfm")
+        self.tab = Tab("", objective="cfm")
         self.beta = BETA.default
 
     @task
@@ -206,13 +279,13 @@ class AtlasSlider(Visitor):
             self.set_beta()
 
     def set_beta(self) -> None:
-        if not self.tab.view:
+        if not self.tab.calls:
             self.send(self.tab, "opening view")
         # As for the peer, the reply is not unpacked; so the next request's state is set by hand.
         beta = f"{self.beta:.5f}"
         with timed("edit"):
             self.insist(CALLBACK, self.tab.message(("beta", beta)), read=False)
-        self.tab.shown["remembered"]["beta"] = beta
+        self.tab.settings["beta"] = beta
 
 
 class TextbookSlider(AtlasSlider):

@@ -10,21 +10,28 @@ from pathlib import Path
 PACKAGES = ["numpy", "dash", "plotly", "gunicorn", "bokeh", "playwright", "locust", "scikit-learn"]
 
 
+def row(cells: Sequence[str]) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def table_head(header: Sequence[str]) -> None:
+    row(header)
+    row(["---"] * len(header))
+
+
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
-    for cells in [header, ["---"] * len(header), *rows]:
-        print(f"| {' | '.join(cells)} |")
+    table_head(header)
+    for cells in rows:
+        row(cells)
     print(flush=True)
 
 
-def milliseconds(time: float) -> str:
-    return "gave up" if time == float("inf") else f"{time:,.0f}"
+def verdict(met: bool) -> str:
+    return "yes" if met else "**no**"
 
 
 def goals(rows: Iterable[tuple[str, str, bool]]) -> None:
-    table(
-        ["goal", "measured", "met"],
-        [[goal, seen, "yes" if met else "**no**"] for goal, seen, met in rows],
-    )
+    table(["goal", "measured", "met"], [[goal, seen, verdict(met)] for goal, seen, met in rows])
 
 
 def machine(browser_version: str) -> str:

@@ -1,112 +1,100 @@
-"""How closely both views follow a slider, in Loss Atlas and in its peers."""
+"""The frames that reach the screen in a drag on a slow device, beside a bare slider and Bokeh."""
 
-import asyncio
-import math
-import random
-import sys
-from collections.abc import Iterator
-from dataclasses import dataclass
-from statistics import median
+from typing import NamedTuple
 
 from playwright.async_api import Browser
 
-from benchmarks.apps import ATLAS, BOKEH, FLOOR, ROUND_TRIP, TEXTBOOK, App, served
-from benchmarks.browser import Drag, visit
-from benchmarks.report import milliseconds, table
-from benchmarks.shots import explore
+from benchmarks.apps import ROUND_TRIP, served
+from benchmarks.browser import REACH, CannotDragError, visit
+from benchmarks.cases import BARE_SLIDER, CASES, Case
+from benchmarks.report import row, table_head, verdict
+from benchmarks.traces import FRAMES
 
-SLIDERS = {"n": "nce", "m": "tn", "beta": "cfm", "sigma": "an"}
-APPS = [ATLAS, BOKEH, TEXTBOOK, FLOOR]
-REACH = 0.3  # Seconds for a hand to get to a slider.
-# Seconds between a settled page and the next key step.
-PAUSES = [0.3] * 3 + [0.0] * 4
+SHARE_OF_BARE, TIMES_BOKEH = 0.8, 2
 
 
-@dataclass(frozen=True)
-class Result:
-    first: Drag
-    steady: Drag
-    steps_ms: list[float]
+class Drag(NamedTuple):
+    frames: int
+    stops: int
+    seconds: float
 
     @property
-    def step_ms(self) -> float:
-        return median(self.steps_ms)
+    def rate(self) -> float:
+        return self.frames / self.seconds
+
+    @property
+    def shows_every_stop(self) -> bool:
+        # The last stop is reached as the button goes up, so its frame may fall outside the drag.
+        return self.frames >= self.stops - 1
 
 
-async def measure(browser: Browser, app: App, key: str) -> Result:
-    print(f"{app.name}: {key}", file=sys.stderr)
-    jitter = random.Random(0)  # Or every key would fall at the same point between two frames.
-    with served(app) as address:
-        async with visit(browser, app, address, explore(SLIDERS[key], key)) as page:
-            await asyncio.sleep(REACH)
-            first = await page.drag(key)
-            steps = []
-            for pause in PAUSES:
-                await asyncio.sleep(pause + jitter.random() / 60)
-                steps.append(await page.step(key))
-            await asyncio.sleep(REACH)
-            return Result(first, await page.drag(key), steps)
+async def measure(browser: Browser, case: Case, slowdowns: list[int]) -> list[Drag]:
+    """A drag at each of these slowdowns of the CPU, one after another on one new server."""
+    with served(case.app) as address:
+        async with visit(browser, case, address) as page:
+            await page.watch()
+            await page.check()
+            drags: list[Drag] = []
+            for slowdown in slowdowns:
+                await page.rest()
+                if drags:
+                    await page.await_sweeps()
+                await page.slow_down(slowdown)
+                trace = await page.drag(FRAMES)
+                await page.slow_down(1)
+                drags.append(Drag(trace.frames(), trace.stops, trace.seconds))
+            return drags
 
 
-async def measure_m_after_n(browser: Browser, app: App) -> Drag:
-    """Moving n makes all that was fetched ahead for m useless."""
-    with served(app) as address:
-        async with visit(browser, app, address, explore("tn", "m")) as page:
-            await asyncio.sleep(2 * REACH)
-            await page.move("n", [2 / 15])  # To n = 3, which leaves m's thumb where it is.
-            await asyncio.sleep(REACH)
-            return await page.drag("m")
+async def all_drags(browser: Browser, case: Case, *, quick: bool) -> list[Drag | None]:
+    """The first drag and a later one at half speed, and the same at a quarter."""
+    first, later, slower = await measure(browser, case, [2, 2, 4])
+    first_slower = None if quick else (await measure(browser, case, [4]))[0]
+    return [first, later, first_slower, slower]
 
 
-def keeps_up(ours: Drag, bokeh: Drag) -> tuple[str, str, bool]:
-    # The last stop is reached as the button goes up, so its frame may fall outside the drag.
-    met = ours.rate >= 2 * bokeh.rate > 0 or ours.frames >= ours.stops - 1
-    return f"{ours.rate:.1f}/s, {ours.frames} of {ours.stops} stops", f"{bokeh.rate:.1f}/s", met
+def verdicts(ours: list[Drag], bare: list[Drag], bokeh: list[Drag]) -> list[str]:
+    keeps_up = [
+        drag.shows_every_stop or drag.rate >= SHARE_OF_BARE * best.rate
+        for drag, best in zip(ours, bare, strict=True)
+    ]
+    outruns = [
+        verdict(drag.shows_every_stop or drag.rate >= TIMES_BOKEH * peer.rate)
+        if TIMES_BOKEH * peer.rate <= best.rate
+        else "no room"
+        for drag, best, peer in zip(ours, bare, bokeh, strict=False)
+    ]
+    return [", ".join(map(verdict, keeps_up)), ", ".join(outruns)]
 
 
-def at_most(share: float, ours: float, bokeh: float) -> tuple[str, str, bool]:
-    met = math.isfinite(ours) and ours <= share * bokeh
-    return f"{milliseconds(ours)} ms", f"{milliseconds(bokeh)} ms", met
+def rates(drags: list[Drag | None]) -> list[str]:
+    stops = max(drag.stops / drag.seconds for drag in drags if drag)
+    return [f"{stops:.0f}", *(f"{drag.rate:.1f}" if drag else "" for drag in drags)]
 
 
-def goals(ours: Result, bokeh: Result) -> Iterator[tuple[str, str, str, bool]]:
-    yield "drag: 2x the frames, or every stop", *keeps_up(ours.steady, bokeh.steady)
-    yield "the same in the first drag", *keeps_up(ours.first, bokeh.first)
-    yield "key step: half the time", *at_most(0.5, ours.step_ms, bokeh.step_ms)
-    yield "release: a tenth", *at_most(0.1, ours.steady.settling_ms, bokeh.steady.settling_ms)
+def at_half_speed(drags: list[Drag | None]) -> list[Drag]:
+    return list(filter(None, drags[:2]))
 
 
-async def run(browser: Browser) -> None:
-    results = {(key, app): await measure(browser, app, key) for key in SLIDERS for app in APPS}
-    after = {app: await measure_m_after_n(browser, app) for app in (ATLAS, BOKEH, TEXTBOOK)}
-
+async def run(browser: Browser, *, quick: bool = False, only: str = "") -> None:
     print(
-        f"## Sliders\n\nOver a {ROUND_TRIP * 1000:.0f} ms round trip. A drag crosses the track "
-        f"once a second, at 60 Hz. The first starts {REACH} s after the first picture, on a new "
-        f"server. A key step is the median of {len(PAUSES)}, of which {PAUSES.count(0)} follow "
-        "the one before as soon as it has settled.\n"
+        f"## Sliders\n\nFrames a second that reach the screen, over a {1000 * ROUND_TRIP:.0f} ms "
+        f"round trip. The first drag starts {REACH} s after the page has loaded, on a new server. "
+        "The verdicts are for the first and the later drag with the CPU at half speed.\n"
     )
-    header = ["slider", "app", "stops/s", "frames/s", "first drag, frames/s"]
-    header += ["key step, ms", "slowest step, ms", "release to picture, ms"]
-    rows = [
-        [f"{key} ({SLIDERS[key]})", app.name]
-        + [f"{x:.1f}" for x in (r.steady.stops / r.steady.seconds, r.steady.rate, r.first.rate)]
-        + [milliseconds(x) for x in (r.step_ms, max(r.steps_ms), r.steady.settling_ms)]
-        for (key, app), r in results.items()
-    ]
-    table(header, rows)
-    table(
-        [f"m, {REACH} s after n has moved", "stops/s", "frames/s", "release to picture, ms"],
-        [
-            [app.name, f"{d.stops / d.seconds:.1f}", f"{d.rate:.1f}", milliseconds(d.settling_ms)]
-            for app, d in after.items()
-        ],
-    )
-    verdicts = [
-        (key, *goal) for key in SLIDERS for goal in goals(results[key, ATLAS], results[key, BOKEH])
-    ]
-    verdicts.append(("m", "drag, after n has moved", *keeps_up(after[ATLAS], after[BOKEH])))
-    table(
-        ["slider", "goal, against Bokeh", ATLAS.name, BOKEH.name, "met"],
-        [[*verdict[:-1], "yes" if verdict[-1] else "**no**"] for verdict in verdicts],
-    )
+    speeds = [f"{speed} speed, {drag}" for speed in "½¼" for drag in ("first", "later")]
+    goals = [f"{SHARE_OF_BARE}x bare, or every stop", f"{TIMES_BOKEH}x Bokeh"]
+    table_head(["slider", "stops", *speeds, *goals])
+    bare = await all_drags(browser, BARE_SLIDER, quick=quick)
+    row([BARE_SLIDER.name, *rates(bare), "", ""])
+    for case in (case for case in CASES if only.casefold() in case.name.casefold()):
+        try:
+            ours = await all_drags(browser, case, quick=quick)
+        except CannotDragError as error:
+            row([case.name, *[""] * 5, f"**cannot be dragged**: {error}", ""])
+            continue
+        bokeh = await all_drags(browser, case.in_bokeh, quick=quick) if case.bokeh_plots else []
+        row([case.name, *rates(ours), *verdicts(*map(at_half_speed, (ours, bare, bokeh)))])
+        if bokeh:
+            row(["the same in Bokeh", *rates(bokeh), "", ""])
+    print()

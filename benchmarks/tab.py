@@ -1,13 +1,13 @@
-"""What an open page remembers and sends, as in `assets/session.js`, but with no browser."""
+"""What an open page remembers and sends, as in `assets/scripts`, but with no browser."""
 
-import json
-from collections.abc import Iterator
+import re
 from random import Random
-from typing import Any
+from typing import Any, NamedTuple
 
-from pydantic_core import from_json
+import orjson
 
 CALLBACK = "/_dash-update-component"
+COARSE, BLOCK = 4, 32  # As in `sweeps.js`.
 OBJECTIVES = ["mse", "an", "cfm", "mls", "ce", "nce", "tn", "focal", "gce", "huber"]
 SWITCHES = {
     "class": ("1", "2"),
@@ -15,83 +15,103 @@ SWITCHES = {
     "shade": ("off", "on"),
     "field": ("gradient", "signal"),
 }
+_SLIDER = re.compile(r'data-slider="(.+?)" data-stops="(.+?)" data-sweeping="(.+?)"')
+
+Edit = tuple[str, str]
+
+
+class Slider(NamedTuple):
+    stops: list[str]
+    sweeping: str
 
 
 class Tab:
-    def __init__(self, path: str, query: str = "") -> None:
-        self.path, self.query = path, query
-        self.view: dict[str, Any] = {}
-        self.shown: Any = None
-        # For each region, the ids of the regions and plots directly inside it.
-        self.inside: dict[str, list[dict[str, str]]] = {}
+    def __init__(self, page: str, **settings: str) -> None:
+        self.page, self.settings = page, settings
+        self.sliders: dict[str, Slider] = {}
+        self.known: dict[str, list[str]] = {}
+        self.calls = 0
 
-    def message(self, edit: tuple[str, str] | None = None) -> bytes:
+    def message(self, edit: Edit | None = None) -> bytes:
         """The callback's request for an edit, or for the opening view."""
-        edits = (
-            [{"number": self.view["number"] + 1, "key": edit[0], "value": edit[1]}] if edit else []
-        )
-        request = {"path": self.path, "query": self.query, "edits": edits, "table": None}
-        places = list(self._places({"region": "app"}))
-        body = {
-            "output": '..view.data...shown.data...{"region":["ALL"]}.children...'
-            '{"plot":["ALL"]}.figure..',
-            "outputs": [
-                {"id": "view", "property": "data"},
-                {"id": "shown", "property": "data"},
-                [{"id": place, "property": "children"} for place in places if "region" in place],
-                [{"id": place, "property": "figure"} for place in places if "plot" in place],
-            ],
-            "inputs": [{"id": "request", "property": "data", "value": request}],
-            "state": [{"id": "shown", "property": "data", "value": self.shown}],
-            "changedPropIds": ["request.data"],
+        self.calls += 1
+        request = {
+            "page": self.page,
+            "settings": self.settings,
+            "edits": [{"key": edit[0], "value": edit[1]}] if edit else [],
+            "known": [digest for digests in self.known.values() for digest in digests],
+            "call": self.calls,
         }
-        return json.dumps(body).encode()
+        return orjson.dumps(
+            {
+                "output": "update.data",
+                "outputs": {"id": "update", "property": "data"},
+                "inputs": [{"id": "request", "property": "data", "value": request}],
+                "changedPropIds": ["request.data"],
+            }
+        )
 
-    def receive(self, reply: bytes) -> None:
-        changes = from_json(reply)["response"]
-        self.view, self.shown = changes.pop("view")["data"], changes.pop("shown")["data"]
-        self.query = f"?{self.view['query']}"
-        for place, props in changes.items():
-            if name := json.loads(place).get("region"):
-                self.inside[name] = list(self._survey(props["children"]))
+    def receive(self, reply: bytes) -> list[str]:
+        """Take in an update, and return its notices."""
+        update = orjson.loads(reply)["response"]["update"]["data"]
+        self.settings = update["view"]["settings"]
+        self.sliders = {
+            key: Slider(stops.split(), sweeping)
+            for key, stops, sweeping in _SLIDER.findall(update["html"])
+        }
+        for name, figure in update["figures"].items():
+            self.known[name] = [figure["digest"], figure["background_digest"]]
+        return list(update["view"]["notices"])
 
-    def _places(self, place: dict[str, str]) -> Iterator[dict[str, str]]:
-        yield place
-        for inner in self.inside.get(place.get("region", ""), []):
-            yield from self._places(inner)
+    def sweeps(self, near: str = "") -> list[dict[str, Any]]:
+        """Every piece of the slider that the user is at, and then the coarse pass of the others."""
+        requests = []
+        for key, slider in sorted(self.sliders.items(), key=lambda item: item[0] != near):
+            if slider.sweeping == "ahead" or (key == near and slider.sweeping != "never"):
+                settings = {name: text for name, text in self.settings.items() if name != key}
+                view = {"page": self.page, "settings": settings, "edits": [], "slider": key}
+                pieces = _pieces(len(slider.stops) - 1)[: None if key == near else 1]
+                requests += [view | {"stops": stops} for stops in pieces]
+        return requests
 
-    def _survey(self, node: Any) -> Iterator[dict[str, str]]:
-        match node:
-            case {"props": {"id": {"region": name}} as props}:
-                self.inside[name] = list(self._survey(props.get("children")))
-                yield {"region": name}
-            case {"props": {"id": {"plot": name}}}:
-                yield {"plot": name}
-            case {"props": {"children": children}}:
-                yield from self._survey(children)
-            case list():
-                for child in node:
-                    yield from self._survey(child)
+    def slid(self, key: str, random: Random) -> Edit:
+        return key, random.choice(
+            [s for s in self.sliders[key].stops if s != self.settings.get(key)]
+        )
 
 
-def explore_edit(view: dict[str, Any], random: Random) -> tuple[str, str]:
+def _pieces(last: int) -> list[list[int]]:
+    coarse = [stop for stop in range(last + 1) if last < 20 or stop % COARSE == 0 or stop == last]
+    blocks = (range(start, min(start + BLOCK, last)) for start in range(0, last, BLOCK))
+    fine = ([stop for stop in block if stop not in coarse] for block in blocks)
+    return [coarse, *filter(None, fine)]
+
+
+def explore_edit(tab: Tab, random: Random) -> Edit:
     """Four in ten move a slider, if there is one; three a probe; the rest are buttons."""
     [kind] = random.choices(["slider", "probe", "objective", "switch"], [40, 30, 15, 15])
-    if kind == "slider" and view["sliders"]:
-        return _slid(view, random.choice(list(view["sliders"])), random)
+    if kind == "slider" and tab.sliders:
+        return tab.slid(random.choice(list(tab.sliders)), random)
     if kind == "probe":
         return "place-pin", f"{random.uniform(-1, 1):.2f} {random.uniform(-1, 1):.2f}"
     options = SWITCHES if kind == "switch" else {"objective": OBJECTIVES}
     key = random.choice(list(options))
-    return key, random.choice([value for value in options[key] if value != view["values"][key]])
+    # A view leaves its defaults out of its settings, and each default is listed first.
+    current = tab.settings.get(key, options[key][0])
+    return key, random.choice([value for value in options[key] if value != current])
 
 
-def train_edit(view: dict[str, Any], random: Random) -> tuple[str, str]:
+def train_edit(tab: Tab, random: Random) -> Edit:
     """All but a move of the epoch train four networks again."""
     key = random.choice(["seed", "share", "flipped", "hidden", "scale", "epoch"])
-    return (key, str(random.randrange(1000))) if key == "seed" else _slid(view, key, random)
+    return (key, str(random.randrange(1000))) if key == "seed" else tab.slid(key, random)
 
 
-def _slid(view: dict[str, Any], key: str, random: Random) -> tuple[str, str]:
-    stops = view["sliders"][key]["stops"]
-    return key, random.choice([stop for stop in stops if stop != view["values"][key]])
+def own_edit(tab: Tab, random: Random) -> Edit:
+    """A value that nobody else has, so that no cache holds its result."""
+    key, low, high = {
+        "train": ("rate", 0.05, 1),
+        "compare": ("start1", -0.99, 0.99),
+        "fit": ("spread", 0.02, 0.4),
+    }[tab.page]
+    return key, f"{random.uniform(low, high):.4f}"

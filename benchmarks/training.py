@@ -1,11 +1,10 @@
-"""Training beside scikit-learn, on growing tables, and played back on the Train page."""
+"""Training beside scikit-learn, and on growing tables."""
 
 import io
 import timeit
 import tracemalloc
 import warnings
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -13,10 +12,7 @@ from playwright.async_api import Browser
 from sklearn.exceptions import ConvergenceWarning  # type: ignore[import-untyped]
 from sklearn.neural_network import MLPClassifier  # type: ignore[import-untyped]
 
-from benchmarks.apps import ATLAS
-from benchmarks.gallery import at_least, measure, verdict
-from benchmarks.report import table
-from benchmarks.shots import EPOCHS, explore
+from benchmarks.report import table, verdict
 from layouts.pages.train import PANELS
 from objectives import get
 from objectives.tables import MOST_BYTES, MOST_COLUMNS, read_table
@@ -53,6 +49,10 @@ def time_once(call: Callable[[], object]) -> float:
     return 1000 * timeit.timeit(call, number=1)
 
 
+def compared(goal: str, ours: float, other: float, *, met: bool) -> list[str]:
+    return [goal, f"{ours:,.1f}", f"{other:,.1f}", f"{ours / other:.2f}", verdict(met)]
+
+
 def race() -> list[list[str]]:
     samples, recipe = datasets.make("moons")[0], Recipe()
     x, labels = (samples.x - samples.x.mean(axis=0)) / samples.x.std(axis=0), samples.labels
@@ -64,8 +64,8 @@ def race() -> list[list[str]]:
     # Taking turns spreads any slow spell of the machine over all three.
     one, four, theirs = np.min([[time_once(run) for run in runs] for _ in range(3)], axis=0)
     return [
-        verdict("one run: a third of MLPClassifier's ms", one, theirs, met=3 * one <= theirs),
-        verdict("four together: under its ms for one", four, theirs, met=four < theirs),
+        compared("one run: a third of MLPClassifier's ms", one, theirs, met=3 * one <= theirs),
+        compared("four together: under its ms for one", four, theirs, met=four < theirs),
     ]
 
 
@@ -107,7 +107,7 @@ def growth() -> list[list[str]]:
     goal = f"at the limits: at most {ALLOWANCE}x linear growth from 1/{PARTS[0]}"
     linear = [PARTS[0] * cost for cost in costs[0]]
     return [
-        verdict(f"{unit} {goal}", largest, expected, met=largest <= ALLOWANCE * expected)
+        compared(f"{unit} {goal}", largest, expected, met=largest <= ALLOWANCE * expected)
         for unit, largest, expected in zip(("ms", "MB"), costs[-1], linear, strict=True)
     ]
 
@@ -116,16 +116,6 @@ async def run(browser: Browser) -> None:
     print(
         "## Training\n\nA run is the default recipe on the moons; its time is the best of three. "
         f"Each table is read and then trains four objectives for {TABLE_RECIPE.epochs} epochs; "
-        "its memory is what Python and numpy allocate. A frame on Train counts once the outputs "
-        "have moved in all four panels.\n"
+        "its memory is what Python and numpy allocate.\n"
     )
-    goals = race() + growth()
-    explored = await measure(browser, ATLAS, explore("cfm", "beta"))
-    played = await measure(browser, replace(ATLAS, path="/train"), EPOCHS)
-    for name, rate in [
-        ("scrubbing", played.steady),
-        ("scrubbing, first drag", played.first),
-        ("Play", played.play),
-    ]:
-        goals.append(at_least(0.8, name, rate, "Explore's", explored.steady))
-    table(["goal", ATLAS.name, "the other", "ratio", "met"], goals)
+    table(["goal", "Loss Atlas", "the other", "ratio", "met"], race() + growth())

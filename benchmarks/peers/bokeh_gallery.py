@@ -5,13 +5,12 @@ from typing import Any
 from bokeh.io import curdoc
 from bokeh.layouts import column, grid, row
 from bokeh.models import ColumnDataSource
-from bokeh.models.widgets import Button, Slider
 
-from benchmarks.peers.bokeh_panel import Panel, stamped
-from benchmarks.peers.picture import COST_LINE, INK, cost_view
-from benchmarks.peers.race import PANEL_SIDE, lineup, paths
-from benchmarks.shots import GALLERY_SLIDERS, PANELS
+from benchmarks.peers.bokeh_panel import Panel, slider
+from benchmarks.peers.picture import COST_LINE, INK, cost_view, sliders
+from benchmarks.peers.race import PANEL_SIDE, PANELS, lineup, paths
 from layouts.figures.palette import TRAIL
+from layouts.pages.parts.descent import STEP
 
 
 class Lane(Panel):
@@ -30,35 +29,22 @@ def redraw(names: tuple[str, ...], *, contours: bool) -> None:
     for name in names:
         lane, (whole, (xs, ys)) = lanes[name], paths(objectives[name], values)
         if contours:
-            lane.show(cost_view(objectives[name], bar=False), values)
+            lane.show(cost_view(objectives[name], bar=False))
             lane.whole.data = {"xs": whole[0], "ys": whole[1]}
-        lane.travelled.data = stamped({"xs": [xs], "ys": [ys], "x": xs[-1:], "y": ys[-1:]}, values)
+        lane.travelled.data = {"xs": [xs], "ys": [ys], "x": xs[-1:], "y": ys[-1:]}
     document.unhold()
 
 
-def advance() -> None:
-    step = controls["step"]
-    step.value = min(step.value + 1, step.end)
-
-
 document: Any = curdoc()
+beta = sliders("cfm")["beta"]
 controls = {
-    name: Slider(
-        title=name,
-        start=track.low,
-        end=track.high,
-        step=track.step,
-        value=track.default,
-        width=250,
-        html_attributes={"data-slider": name},
-    )
-    for name, track in GALLERY_SLIDERS.items()
+    "3.beta": slider("3.beta", beta.low, beta.high, beta.step or 1, beta.default),
+    # The step's stops are uneven, so its track counts them.
+    "step": slider("step", 0, len(STEP.stops) - 1, 1, 0),
 }
 lanes = {name: Lane(name) for name in PANELS}
 controls["3.beta"].on_change("value", lambda attr, old, new: redraw(("panel-3",), contours=True))
 controls["step"].on_change("value", lambda attr, old, new: redraw(PANELS, contours=False))
-play = Button(label="Play")
-play.on_click(lambda: document.add_periodic_callback(advance, 1000 / 60))
 redraw(PANELS, contours=True)
 plots = grid([lane.plot for lane in lanes.values()], ncols=4)
-document.add_root(row(column(play, *controls.values()), plots))
+document.add_root(row(column(*controls.values()), plots))

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from bokeh.models import ColumnDataSource, FixedTicker, LinearColorMapper, Range1d
 from bokeh.models.annotations import ColorBar
+from bokeh.models.widgets import Slider
 from bokeh.plotting import figure
 from contourpy import contour_generator
 
@@ -34,12 +35,20 @@ class Panel:
         if bar:
             self.plot.add_layout(self.bar, "right")
 
-    def show(self, view: View, values: dict[str, float]) -> None:
+    def show(self, view: View) -> None:
         # Bokeh sends only the properties that differ, so an unchanged bar costs nothing.
         self.mapper.update(palette=list(view.colours), high=len(view.colours))
         self.ticker.ticks = list(view.ticks)
         self.bar.major_label_overrides = dict(view.ticks.items())
-        self.source.data = stamped(bands(view), values)
+        self.source.data = bands(view)
+
+
+def slider(key: str, low: float, high: float, step: float, value: float) -> Slider:
+    stops = round((high - low) / step) + 1
+    marks = {"data-slider": key, "data-stops": str(stops)}
+    return Slider(
+        title=key, start=low, end=high, step=step, value=value, width=300, html_attributes=marks
+    )
 
 
 def bands(view: View) -> dict[str, Any]:
@@ -55,9 +64,3 @@ def bands(view: View) -> dict[str, Any]:
         for i in (0, 1)
     )
     return {"xs": xs, "ys": ys, "colour": list(view.colours)}
-
-
-def stamped(columns: dict[str, Any], values: dict[str, float]) -> dict[str, Any]:
-    """Add columns that tell the benchmark which values the data show."""
-    rows = len(columns["xs"])
-    return columns | {name: np.full(rows, float(value)) for name, value in values.items()}

@@ -7,7 +7,7 @@ from bokeh.layouts import column, row
 from bokeh.models import ColumnDataSource
 from bokeh.models.widgets import Slider
 
-from benchmarks.peers.bokeh_panel import Panel, stamped
+from benchmarks.peers.bokeh_panel import Panel, slider
 from benchmarks.peers.picture import COST_LINE, FIELD_LINE, INK, picture, sliders, tuned
 
 
@@ -16,9 +16,9 @@ def redraw(moved: str | None) -> None:
     cost, strength, strokes = picture(tuned(key, values, moved))
     xs, ys = strokes.reshape(-1, 2).T.astype("f4")
     document.hold("combine")
-    cost_panel.show(cost, values)
-    field_panel.show(strength, values)
-    arrows.data = stamped({"xs": [xs], "ys": [ys]}, values)
+    cost_panel.show(cost)
+    field_panel.show(strength)
+    arrows.data = {"xs": [xs], "ys": [ys]}
     document.unhold()
 
 
@@ -29,16 +29,7 @@ def follow(name: str, control: Slider) -> None:
 document: Any = curdoc()
 key = document.session_context.request.arguments.get("objective", [b"mse"])[0].decode()
 controls = {
-    name: Slider(
-        title=p.symbol,
-        start=p.low,
-        end=p.high,
-        step=p.step or 1,
-        value=p.default,
-        width=300,
-        html_attributes={"data-slider": name},
-    )
-    for name, p in sliders(key).items()
+    name: slider(name, p.low, p.high, p.step or 1, p.default) for name, p in sliders(key).items()
 }
 cost_panel, field_panel = Panel("contour", COST_LINE), Panel("field", FIELD_LINE)
 arrows = ColumnDataSource()

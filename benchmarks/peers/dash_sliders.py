@@ -1,4 +1,4 @@
-"""The page that the two Dash peers share: a slider for each parameter of the link's objective."""
+"""The textbook Dash app's page: a slider for each parameter of the link's objective."""
 
 from typing import Any
 from urllib.parse import parse_qs
@@ -36,8 +36,7 @@ def slider_app(name: str, views: list[Any]) -> Dash:
                 updatemode="drag",
                 allow_direct_input=False,
             )
-            marked: Any = {"data-slider": name}
-            rows.append(html.Div([p.symbol, slider], **marked))
+            rows.append(html.Div([p.symbol, slider]))
         return key, rows
 
     return app

@@ -1,13 +1,13 @@
-"""What the gallery's peers draw: Compare's own objectives and paths."""
+"""What the peer of Compare draws: Compare's own objectives and paths."""
 
 import numpy as np
 
-from benchmarks.shots import PANELS
 from layouts.pages.compare import PAPER
 from layouts.pages.parts.descent import STEP, USUAL, Run
 from objectives import Objective
 from objectives.base import Array
 
+PANELS = tuple(f"panel-{number}" for number in range(2, 9))  # The first is only a diagram.
 PANEL_SIDE = 210  # In pixels, about as on Compare at 1366x768.
 
 

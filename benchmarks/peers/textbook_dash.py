@@ -34,4 +34,4 @@ def draw(key: str, positions: list[float]) -> tuple[go.Figure, go.Figure]:
         lengthmode="raw",
         marker={"color": INK, "line": {"width": 1.2}},
     )
-    return figure(cost, COST_LINE, values), figure(strength, FIELD_LINE, values).add_trace(quiver)
+    return figure(cost, COST_LINE), figure(strength, FIELD_LINE).add_trace(quiver)
