@@ -34,6 +34,14 @@ export function listenToControls(edit, player) {
   // Plotly keeps a press from moving the focus, so what was typed would not be sent.
   on("pointerdown", ".plot, [data-slider]", () => all("input[type=text]:focus")[0]?.blur());
 
+  // On a narrow screen the dock lies over the page, and could hide what Tab has reached.
+  on("focusin", "main :focus-visible:not(.dock *)", (control) => {
+    const [dock] = all(".dock");
+    if (!dock || getComputedStyle(dock).position !== "sticky") return;
+    const [own, cover] = [control, dock].map((element) => element.getBoundingClientRect());
+    if (own.bottom > cover.top && own.top < cover.bottom) scrollBy(0, own.bottom - cover.top + 8);
+  });
+
   on("change", "input[type=file]", (input) => {
     const [file] = input.files ?? [];
     const limit = Number(input.dataset.mostBytes);
