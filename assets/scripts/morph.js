@@ -16,7 +16,7 @@ const callbacks = {
   beforeNodeMorphed(old, fresh) {
     if (!(old instanceof Element)) return true;
     // Plotly fills a graph, and a plot's SVG has to stay until Plotly has drawn the new figure.
-    const keepsSvg = old.matches(".layers") && !fresh.textContent;
+    const keepsSvg = old.matches(".layer") && !fresh.hasChildNodes();
     return !(old === unsent || keepsSvg || old.matches(".graph, #theme, dialog[open]"));
   },
   /** @param {string} name @param {Element} _ @param {string} change */

@@ -24,7 +24,7 @@ def plot(page: Rendering, name: str) -> Node:
     *sides, shape = shown.axes.margin
     margins = zip(("left", "right", "top", "bottom"), sides, strict=True)
     layers = [
-        h.div(".layer", {f"data-{depth}": name})[
+        h.div(".layer", {f"data-{depth}": name}, id=f"{depth}-{name}")[
             page.with_svg and Markup(scene.contents[Slot(depth, name)]())
         ]
         for depth in shown.layers
