@@ -30,6 +30,11 @@ def changed_share(one, other):
     return (np.abs(one - other).max(axis=-1) > 12).mean()
 
 
+def one_pixel_share(picture):
+    """The least share of pixels that moving a picture by one pixel changes."""
+    return min(changed_share(np.roll(picture, 1, axis), picture) for axis in (0, 1))
+
+
 class Driver:
     """Each action returns once the page has caught up with it."""
 
@@ -83,6 +88,10 @@ class Driver:
         """Press a button that shows only a sign."""
         self.page.get_by_label(name, exact=True).click()
         self.rest()
+
+    def wait_out_double_click(self):
+        """A button that removes something ignores a second press that comes sooner."""
+        self.page.wait_for_timeout(600)
 
     def type(self, key, text):
         self.box(key).fill(text)

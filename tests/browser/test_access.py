@@ -5,7 +5,7 @@ import pytest
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
-from tests.browser.driver import PHONE, changed_share, numbers
+from tests.browser.driver import PHONE, changed_share, numbers, one_pixel_share
 
 PAGES = [
     "?objective=tn&descent=on",
@@ -118,13 +118,15 @@ def test_the_keyboard_works_dialogs_panels_and_the_player(atlas):
 
     summary = atlas.plot("panel-1").locator(".unseen")
     atlas.type("start1", "-0.25")
-    expect(summary).to_contain_text("Start is at (−0.25, 0.99)")
+    expect(summary).to_contain_text("The descent is at (−0.25, 0.99)")
     press_enter(atlas, atlas.page.get_by_label("Next step"))
     assert atlas.link["step"] == "1"
 
     press_enter(atlas, atlas.page.get_by_label("Remove panel 3"))
     expect(atlas.page.get_by_label("Remove panel 2")).to_be_focused()
+    atlas.wait_out_double_click()
     press_enter(atlas, atlas.page.get_by_label("Remove panel 1"))
+    assert atlas.link["panels"] == "ce"
     expect(atlas.page.get_by_label("Remove panel 1")).to_be_focused()
 
     durations = [
@@ -186,4 +188,4 @@ def test_a_magnified_plot_takes_clicks_and_hands_over_in_place(atlas):
     moving = atlas.picture("contour")
     atlas.release()
     after = atlas.picture("contour")
-    assert changed_share(moving, after) < 0.03 < changed_share(before, after)
+    assert changed_share(moving, after) < one_pixel_share(after) < changed_share(before, after)

@@ -99,7 +99,9 @@ def test_memory_levels_off_as_pages_and_panels_come_and_go(atlas):
     def add_and_remove():
         atlas.page.locator('[name="add"][value="ce"]').dispatch_event("click")
         atlas.rest()
+        atlas.wait_out_double_click()
         atlas.press_named("Remove panel 2")
+        assert atlas.link == {"panels": "mse"}
         return atlas.memory()
 
     atlas.open("compare?panels=mse")

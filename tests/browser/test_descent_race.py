@@ -72,3 +72,5 @@ def test_explores_path_follows_a_slider_in_mid_drag_and_trouble_is_put_in_words(
     atlas.type("formula", "y^2")
     atlas.type("rate", "5")
     expect(outcome).to_contain_text("never settles")
+    atlas.press("Descend from a start")
+    expect(atlas.layer("contour", "foreground")).to_have_count(0)

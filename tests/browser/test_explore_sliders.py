@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from benchmarks.relay import relay
 from objectives import CATALOG
-from tests.browser.driver import changed_share, numbers
+from tests.browser.driver import changed_share, numbers, one_pixel_share
 from tests.browser.formulas import VALUE, assert_shows, probe
 
 PLOTS = ("contour", "field")
@@ -92,7 +92,7 @@ def test_nothing_jumps_when_plotly_takes_over_and_zoom_survives(atlas, link, key
     for plot in PLOTS:
         after = atlas.picture(plot)
         # Edges are smoothed a little differently, but by less than a one-pixel shift would show.
-        one_pixel = min(changed_share(np.roll(after, 1, axis), after) for axis in (0, 1))
+        one_pixel = one_pixel_share(after)
         assert changed_share(moving[plot], after) < 0.85 * one_pixel, plot
         assert changed_share(before[plot], after) > one_pixel, plot
 

@@ -116,7 +116,9 @@ def test_the_export_has_the_angle_on_screen(atlas):
     atlas.page.mouse.move(x + 80, y, steps=3)
     settle(atlas)
     atlas.release()
-    atlas.page.evaluate("() => { Plotly.toImage = (figure) => ((window.saved = figure), 'data:,'); }")
+    atlas.page.evaluate(
+        "() => { Plotly.toImage = (figure) => ((window.saved = figure), 'data:,'); }"
+    )
     atlas.page.get_by_role("button", name="Export").click()
     atlas.page.locator('[data-save="png"]').click()
     saved = atlas.page.wait_for_function("() => window.saved?.layout.scene.camera.eye").json_value()

@@ -2,11 +2,18 @@
 
 import numpy as np
 import pytest
+from PIL import Image, ImageFilter
 from playwright.sync_api import expect
 
 from objectives import get
 from objectives.training import Recipe, datasets, train
 from tests.browser.driver import changed_share, numbers
+
+
+def regions(atlas, plot):
+    """A plot's picture without its lines and dots, which SVG and Plotly smooth differently."""
+    picture = Image.fromarray(atlas.picture(plot).astype("uint8"))
+    return np.asarray(picture.filter(ImageFilter.MedianFilter(15)), dtype=int)
 
 
 def own_accuracy(key, epochs, seed=0):
@@ -17,13 +24,13 @@ def own_accuracy(key, epochs, seed=0):
 
 def test_scrubbing_and_playing_show_each_epochs_own_network(atlas):
     atlas.open("train?panels=mse,ce&epochs=20")
-    trained = atlas.picture("decisions-2")
+    trained = regions(atlas, "decisions-2")
     atlas.grab("epoch")
     atlas.slide("epoch", 3)
     assert numbers(atlas.slot("outcome-2").inner_text())[0] == pytest.approx(own_accuracy("ce", 3))
-    moving = atlas.picture("decisions-2")
+    moving = regions(atlas, "decisions-2")
     atlas.release()
-    assert changed_share(atlas.picture("decisions-2"), moving) < changed_share(moving, trained) / 2
+    assert changed_share(regions(atlas, "decisions-2"), moving) < changed_share(moving, trained) / 2
     assert atlas.link["epoch"] == "3"
     atlas.page.get_by_role("button", name="Play").click()
     expect(atlas.box("epoch")).to_have_value("20")
@@ -62,6 +69,7 @@ def test_a_table_trains_stays_text_and_survives_a_bad_one(atlas):
     atlas.press("Your table")
     expect(account).to_contain_text("60 rows")
     atlas.page.reload()
+    atlas.rest()
     expect(account).to_contain_text("60 rows")
     atlas.page.evaluate("sessionStorage.clear()")
     atlas.page.reload()
