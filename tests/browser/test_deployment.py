@@ -177,15 +177,17 @@ def test_killed_lanes_and_a_killed_worker_lose_nothing_and_leave_no_orphan(atlas
 
 
 def test_a_second_visit_takes_its_sweeps_from_the_browsers_cache(atlas):
-    def is_sweep(request):
-        return "_sweep" in request.url and request.response().status == 200
-
-    def bytes_moved():
-        with atlas.page.expect_event("requestfinished", is_sweep):
+    def visit():
+        """The bytes that the first sweep moved, and whether the server had time to finish it."""
+        with atlas.page.expect_response(lambda r: "_sweep" in r.url and r.status == 200) as answer:
             atlas.open("?objective=an&seed=314")
-        sizes = """() => performance.getEntriesByType("resource")
-            .filter((entry) => entry.name.includes("_sweep")).map((entry) => entry.transferSize)"""
-        return sum(atlas.page.evaluate(sizes))
+        sweep = answer.value
+        entry = atlas.page.wait_for_function(
+            "url => performance.getEntriesByName(url).find((e) => e.responseStatus === 200)",
+            arg=sweep.url,
+        )
+        return entry.evaluate("e => e.transferSize"), "immutable" in sweep.headers["cache-control"]
 
-    assert bytes_moved() > 10_000
-    assert bytes_moved() == 0
+    moved = next(moved for moved, whole in (visit() for _ in range(8)) if whole)
+    assert moved > 10_000
+    assert visit() == (0, True)
