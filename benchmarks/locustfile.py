@@ -8,6 +8,7 @@ import re
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from copy import deepcopy
 from itertools import count
 from pathlib import Path
 from random import Random
@@ -17,7 +18,7 @@ from urllib.parse import quote, urlencode
 import gevent  # type: ignore[import-untyped]
 import orjson
 from gevent.lock import Semaphore  # type: ignore[import-untyped]
-from gevent.pool import Group, Pool  # type: ignore[import-untyped]
+from gevent.pool import Group  # type: ignore[import-untyped]
 from locust import FastHttpUser, events, task
 
 from benchmarks.tab import CALLBACK, OBJECTIVES, Edit, Tab, explore_edit, own_edit, train_edit
@@ -202,12 +203,12 @@ class Alone(Visitor):
 class Follower(Visitor):
     """One student of a `Lecture`."""
 
-    def arrive(self, page: str) -> None:
+    def __init__(self, leader: Visitor, tab: Tab) -> None:
+        """Their page holds what the leader's does, since both have opened the same link."""
+        self.host = leader.host
+        super().__init__(leader.environment)
         self.on_start()
-        self.tab = Tab(page)
-        self.send(self.tab, "opening view")
-        self.fetch_ahead(self.tab, "opening sweep")
-        self.background.join()
+        self.tab, self.wanted, self.digests = deepcopy((tab, leader.wanted, leader.digests))
 
     def try_a_value(self, within: float) -> None:
         gevent.sleep(self.random.uniform(0, within))
@@ -227,9 +228,12 @@ class Lecture(Visitor):
     @task
     def attend(self) -> None:
         page, size, within, longest = os.environ["BENCH_LECTURE"].split()
-        Follower.host = self.host
-        followers = [Follower(self.environment) for _ in range(int(size))]
-        Pool(2).map(lambda follower: follower.arrive(page), followers)
+        # Requests that come side by side reach different workers, so that each knows the view.
+        tab, *_ = tabs = [Tab(page) for _ in range(self.concurrency)]
+        self.background.map(lambda each: self.send(each, "opening view"), tabs)
+        self.fetch_ahead(tab, "opening sweep")
+        self.background.join()
+        followers = [Follower(self, tab) for _ in range(int(size))]
         for name in ["Explore, warming up"] * 5 + ["Explore, idle"] * 10:
             self.explore(name, 0.02)
         acting = Group()

@@ -55,11 +55,11 @@ async def all_drags(browser: Browser, case: Case, *, quick: bool) -> list[Drag |
 
 def verdicts(ours: list[Drag], bare: list[Drag], bokeh: list[Drag]) -> list[str]:
     keeps_up = [
-        drag.shows_every_stop or drag.rate >= SHARE_OF_BARE * best.rate
+        drag.shows_every_stop or drag.rate >= SHARE_OF_BARE * best.rate > 0
         for drag, best in zip(ours, bare, strict=True)
     ]
     outruns = [
-        verdict(drag.shows_every_stop or drag.rate >= TIMES_BOKEH * peer.rate)
+        verdict(drag.shows_every_stop or drag.rate > TIMES_BOKEH * peer.rate)
         if TIMES_BOKEH * peer.rate <= best.rate
         else "no room"
         for drag, best, peer in zip(ours, bare, bokeh, strict=False)
