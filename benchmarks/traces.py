@@ -1,5 +1,6 @@
 """What a Chromium trace of one drag says, between the marks that `camera.js` leaves in it."""
 
+import math
 from bisect import bisect_left
 from typing import Any
 
@@ -25,7 +26,9 @@ class Trace:
         return [event["ts"] for event in self.events if event["name"] == name]
 
     def step_ms(self) -> float:
-        """The main thread's CPU time from one picture to the next."""
+        """The main thread's CPU time from one picture to the next; infinite if none followed."""
+        if len(self.pictures) < 2:
+            return math.inf
         total, busy_until = 0, self.pictures[0]
         for event in self.events:
             # A task within another is already part of that one's time.
