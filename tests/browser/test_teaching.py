@@ -74,6 +74,7 @@ def test_exports_carry_the_title_and_the_numbers(atlas):
 def test_a_newcomer_is_led_through_the_first_lesson(phone):
     phone.open()
     phone.follow("New here? Try a lesson")
+    phone.follow("1. Hits and misses Does a better score mean a better answer?")
     expect(phone.slot("answer")).to_be_hidden()
     phone.press("Yes: every hit is nearer the target.")
     expect(phone.slot("remark")).to_contain_text("prefers the hit B")

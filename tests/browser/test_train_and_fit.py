@@ -71,7 +71,8 @@ def test_a_table_trains_stays_text_and_survives_a_bad_one(atlas):
     atlas.page.reload()
     atlas.rest()
     expect(account).to_contain_text("60 rows")
-    atlas.page.evaluate("sessionStorage.clear()")
+    # A tab to which the link is sent has neither of these.
+    atlas.page.evaluate("sessionStorage.clear(), history.replaceState(null, '')")
     atlas.page.reload()
     expect(atlas.notices).to_contain_text("never carries a table")
 
