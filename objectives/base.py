@@ -3,6 +3,8 @@
 Outputs `y` lie in [-1, 1] and come from net inputs `a` by y = tanh(a/2). Targets `t` are +1 for
 the correct class and -1 elsewhere. Both have shape (..., M) for M outputs, and their leading
 axes broadcast.
+
+`loss` and `loss_gradient` start from the net inputs instead, which libraries call the logits z.
 """
 
 from abc import ABC, abstractmethod
@@ -14,12 +16,16 @@ from typing import Any, ClassVar, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from objectives import heads
+from objectives.arguments import fit_together, logits_and_target, numbers, signs
 from objectives.errors import InputError
+from objectives.heads import Array as Array
 from objectives.parameter import Parameter
 
-# numpy's own annotations give Any for most arithmetic, and a sum over all axes is a scalar.
-Array = NDArray[np.float64] | Any
 Indices = NDArray[np.intp]
+
+# So many logits at a time keep every intermediate array in the processor's cache.
+_BLOCK = 12_000
 
 
 def sigmoid_slope(y: Array) -> Array:
@@ -32,7 +38,8 @@ class Objective(ABC):
     """An objective function with its parameters set.
 
     A subclass describes itself in the class variables, declares its parameters with `tunable`,
-    and writes `_value` and `_gradient`, which may trust their arguments.
+    and writes `_value` and `_gradient`, which may trust their arguments. `_loss` and
+    `_logit_push` follow from those, but a subclass rewrites them to be exact for large logits.
     """
 
     key: ClassVar[str]
@@ -42,6 +49,8 @@ class Objective(ABC):
     latex: ClassVar[str]
     note: ClassVar[str]
     maximised: ClassVar[bool] = False
+    # The loss that libraries use is this multiple of the excess, plus a constant.
+    loss_scale: ClassVar[float] = 1.0
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -64,6 +73,22 @@ class Objective(ABC):
     def error_signal(self, y: ArrayLike, t: ArrayLike) -> Array:
         """-∂excess/∂a, where back-propagation starts. Shape (..., M)."""
         return self._answer(self._error_signal, y, t)
+
+    def loss(self, logits: ArrayLike, target: ArrayLike, head: str = "sigmoid") -> Array:
+        """The loss of each pattern, as a library gives it. Logits (..., M) give shape (...).
+
+        For "sigmoid" the target is zeros and ones in the logits' shape, and for "softmax" a class
+        index. For "tanh" it is ±1, and the loss is `excess` at y = tanh(logits/2).
+        """
+        return self._answer_in_blocks(self.unchecked_loss, logits, target, head)
+
+    def loss_gradient(self, logits: ArrayLike, target: ArrayLike, head: str = "sigmoid") -> Array:
+        """∂loss/∂logits for each pattern. Shape (..., M)."""
+        return self._answer_in_blocks(self.unchecked_loss_gradient, logits, target, head)
+
+    def refusal(self, head: str) -> str:
+        """A sentence on why this objective cannot be used with `head`, or "" if it can."""
+        return ""
 
     @property
     def parameters(self) -> dict[str, Parameter]:
@@ -96,6 +121,29 @@ class Objective(ABC):
     def push(self, y: Array, t: Array) -> Array:
         """`error_signal` without the checks, for a loop that made y and t itself."""
         return self._error_signal(y, t)
+
+    def logit_push(self, logits: Array, t: Array, head: str) -> Array:
+        """-∂loss/∂logits without the checks. Under every head, t is ±1 in the logits' shape."""
+        if head == "tanh":
+            return self._error_signal(np.tanh(logits / 2), t)
+        return self._logit_push(logits, t, head)
+
+    def unchecked_loss(self, logits: Array, t: Array, head: str) -> Array:
+        """`loss` without the checks, for the same t."""
+        if head == "tanh":
+            above_best = self._loss(logits, t, "sigmoid") - self.lowest_sigmoid_loss(t)
+            return np.maximum(above_best, 0) / self.loss_scale
+        return self._loss(logits, t, head)
+
+    def unchecked_loss_gradient(self, logits: Array, t: Array, head: str) -> Array:
+        """`loss_gradient` likewise. Unlike `logit_push` it is exact where tanh rounds to ±1."""
+        if head == "tanh":
+            return (0.0 - self._logit_push(logits, t, "sigmoid")) / self.loss_scale
+        return 0.0 - self._logit_push(logits, t, head)
+
+    def lowest_sigmoid_loss(self, t: Array) -> Array:
+        """The loss under a sigmoid where the excess is 0."""
+        return 0.0
 
     def unchecked_value(self, y: Array, t: Array) -> Array:
         """`value` without the checks, for fitting a curve, where y and t may be any numbers."""
@@ -137,27 +185,66 @@ class Objective(ABC):
         """Right as it stands for an objective whose gradient is finite at ±1."""
         return self._gradient(y, t) * sigmoid_slope(y) * (1 if self.maximised else -1)
 
+    def _loss(self, z: Array, t: Array, head: str) -> Array:
+        """The loss under a sigmoid or a softmax."""
+        return self.loss_scale * self._excess(2 * heads.outputs(z, head) - 1, t)
+
+    def _logit_push(self, z: Array, t: Array, head: str) -> Array:
+        probability, complement = heads.probabilities(z, head)
+        slope = self._gradient(probability - complement, t) * (2 if self.maximised else -2)
+        return heads.by_logits(self.loss_scale * slope, probability, complement, head)
+
     def _fields_for(self, settings: Mapping[str, Any]) -> Mapping[str, Any]:
         return settings
 
     def _check_targets(self, t: Array) -> None:
-        if (np.abs(t) != 1).any():
-            raise InputError("targets t must be +1 or -1; convert 0/1 targets with 2*t - 1")
+        """Refuse targets, already known to be ±1, that this objective has no meaning for."""
+        return
 
     def _answer(self, ask: Callable[[Array, Array], Array], y: ArrayLike, t: ArrayLike) -> Array:
-        y, t = _numbers("outputs y", y), _numbers("targets t", t)
-        pairs = zip(reversed(y.shape), reversed(t.shape), strict=False)
-        if y.shape[-1] != t.shape[-1] or any(i != j and 1 not in (i, j) for i, j in pairs):
+        y, t = numbers("outputs y", y), numbers("targets t", t)
+        if not fit_together(y.shape, t.shape):
             raise InputError(
                 f"y has shape {y.shape} and t has shape {t.shape}; both must be (..., M) "
                 "with the same number of outputs M and leading axes that broadcast"
             )
         if not (np.abs(y) <= 1).all():
             raise InputError("outputs y must lie in [-1, 1]; from net inputs a, use tanh(a/2)")
+        if (np.abs(t) != 1).any():
+            raise InputError("targets t must be +1 or -1; convert 0/1 targets with 2*t - 1")
         self._check_targets(t)
         # An infinite cost at the wrong extreme is the right answer, not an accident.
         with np.errstate(divide="ignore", under="ignore"):
             return ask(*np.broadcast_arrays(y, t))
+
+    @np.errstate(under="ignore")
+    def _answer_in_blocks(
+        self, ask: Callable[[Array, Array, str], Array], z: Array, target: Array, head: str
+    ) -> Array:
+        heads.check_head(head)
+        if refusal := self.refusal(head):
+            raise InputError(refusal)
+        z, target = logits_and_target(z, target, head)
+
+        def answer(z: Array, target: Array) -> Array:
+            t = signs(z, target, head)
+            self._check_targets(t)
+            return ask(z, t, head)
+
+        if z.size <= _BLOCK:
+            return answer(z, target)
+        *patterns, width = z.shape
+        z, target = z.reshape(-1, width), target.reshape(-1, target.shape[-1])
+        # numpy is slow along a short last axis, so a softmax of few classes goes by columns.
+        order: Any = "F" if head == "softmax" and width < 64 else "C"
+        rows = max(_BLOCK // width, 1)
+        for start in range(0, len(z), rows):
+            block = slice(start, start + rows)
+            part = answer(np.asarray(z[block], order=order), target[block])
+            if start == 0:
+                answers = np.empty((len(z), *part.shape[1:]))
+            answers[block] = part
+        return answers.reshape(*patterns, *answers.shape[1:])
 
 
 def stacked(objectives: Sequence[Objective]) -> Objective:
@@ -170,14 +257,3 @@ def stacked(objectives: Sequence[Objective]) -> Objective:
     vars(stack).update({f.name: getattr(first, f.name) for f in fields(first)})
     vars(stack).update(first._fields_for(columns))
     return stack
-
-
-def _numbers(what: str, given: ArrayLike) -> Array:
-    complaint = f"{what} must be an array of real numbers of shape (..., M), with M at least 1"
-    try:
-        array = np.asarray(given).astype(np.float64, casting="same_kind", copy=False)
-    except (TypeError, ValueError) as error:
-        raise InputError(complaint) from error
-    if array.ndim == 0 or array.shape[-1] == 0:
-        raise InputError(complaint)
-    return array

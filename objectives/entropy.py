@@ -12,6 +12,7 @@ from numpy.polynomial.polynomial import polyval
 
 from objectives.base import Array, Objective
 from objectives.errors import InputError
+from objectives.heads import log_sigmoid, log_softmax, total
 from objectives.parameter import Domain, tunable
 
 # The work grows in proportion to the order, so it needs an end somewhere.
@@ -24,7 +25,37 @@ def progress(y: Array, t: Array) -> tuple[Array, Array]:
 
 
 @dataclass(frozen=True, kw_only=True)
-class CrossEntropy(Objective):
+class Likelihood(Objective):
+    """A loss in the probability p of the right answer.
+
+    It has a term for each output under a sigmoid, and only the true class's under a softmax.
+    """
+
+    def _term(self, log_p: Array) -> Array:
+        """Cross-entropy's, unless a subclass has its own."""
+        return 0.0 - log_p
+
+    def _pull(self, log_p: Array) -> Array:
+        """-∂term/∂ ln p."""
+        return 1.0
+
+    def _loss(self, z: Array, t: Array, head: str) -> Array:
+        if head == "sigmoid":
+            return total(self._term(log_sigmoid(t * z)))
+        return total(self._term(total(log_softmax(z) * (t > 0))[..., None]))
+
+    def _logit_push(self, z: Array, t: Array, head: str) -> Array:
+        if head == "sigmoid":
+            log_p = log_sigmoid(t * z)
+            return t * np.expm1(log_p) * -self._pull(log_p)
+        log_probability, is_true = log_softmax(z), np.maximum(t, 0.0)
+        rivals = np.exp(log_probability) * (1.0 - is_true)
+        pull = self._pull(total(log_probability * is_true)[..., None])
+        return pull * (is_true * total(rivals)[..., None] - rivals)
+
+
+@dataclass(frozen=True, kw_only=True)
+class CrossEntropy(Likelihood):
     """-Σ [(1 + t) ln(1 + y) + (1 - t) ln(1 - y)], which is the first order of Eq. 6.
 
     The methods hold for any order, so the extensions below only say which order they use.
@@ -39,6 +70,7 @@ class CrossEntropy(Objective):
         "It pushes hardest on an output at the wrong extreme, so nothing gets stuck there. But it "
         "keeps pushing on samples that are already right, which can over-specialise."
     )
+    loss_scale = 1 / 2
 
     @property
     def order(self) -> Any:
@@ -57,7 +89,7 @@ class CrossEntropy(Objective):
 
     def _excess(self, y: Array, t: Array) -> Array:
         p, q = progress(y, t)
-        return 2 * sum(log_tail(p[..., k], q[..., k], n) for k, n in self._orders(y))
+        return 2 * sum(log_tail(np.log(p[..., k]), q[..., k], n) for k, n in self._orders(y))
 
     def _gradient(self, y: Array, t: Array) -> Array:
         p, q = progress(y, t)
@@ -91,6 +123,12 @@ class NthOrderCrossEntropy(CrossEntropy):
     def order(self) -> Any:
         return self.n
 
+    def _term(self, log_p: Array) -> Array:
+        return log_tail(log_p, -np.expm1(log_p), self.n)
+
+    def _pull(self, log_p: Array) -> Array:
+        return (-np.expm1(log_p)) ** (self.n - 1)
+
 
 @dataclass(frozen=True, kw_only=True)
 class TargetNode(CrossEntropy):
@@ -123,15 +161,30 @@ class TargetNode(CrossEntropy):
 
     @property
     def order(self) -> Any:
-        return np.hstack([self.n, self.m])
+        return np.concatenate(np.atleast_1d(self.n, self.m), axis=-1)
+
+    def refusal(self, head: str) -> str:
+        if head != "softmax":
+            return ""
+        return (
+            "The target node method trains each output in its own way, and a softmax ties the "
+            "outputs together, so it has no softmax form."
+        )
 
     def dragged(self, name: str, value: float) -> Self:
         value = ORDER.check(name, value)
         both = {"n": min(self.n, value), "m": max(self.m, value)}
         return self.tuned(**both | {name: value})
 
+    def _term(self, log_p: Array) -> Array:
+        q = -np.expm1(log_p)
+        terms = [log_tail(log_p[..., k], q[..., k], n) for k, n in self._orders(log_p)]
+        return np.stack(terms, axis=-1)
+
+    def _pull(self, log_p: Array) -> Array:
+        return (-np.expm1(log_p)) ** (self.order - 1)
+
     def _check_targets(self, t: Array) -> None:
-        super()._check_targets(t)
         if t.shape[-1] != 2:
             raise InputError(f"the target node method needs exactly 2 outputs, not {t.shape[-1]}")
 
@@ -141,9 +194,9 @@ def _head(q: Array | float, n: int) -> Array:
     return q * polyval(q, np.append(1 / np.arange(1, n), 0))
 
 
-def log_tail(p: Array, q: Array, n: int) -> Array:
+def log_tail(log_p: Array, q: Array, n: int) -> Array:
     """Σ qᵏ/k over k ≥ n: the series for -ln p without its first n - 1 terms."""
-    tail = np.array(-np.log(p) - _head(q, n))
+    tail = np.array(-log_p - _head(q, n))
     # Near the target that difference cancels to nothing, so there the tail itself is summed,
     # until its terms fall below the last digit.
     near = q < 0.01 ** (1 / n)

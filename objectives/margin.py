@@ -7,12 +7,9 @@ import numpy as np
 
 from objectives.base import Array, Objective
 from objectives.errors import InputError
+from objectives.heads import by_logits, probabilities, total
+from objectives.heads import sigmoid as sigmoid
 from objectives.parameter import POSITIVE, tunable
-
-
-def sigmoid(x: Array | float) -> Array:
-    """1/(1 + exp(-x)), without overflow and with full relative precision in both tails."""
-    return np.exp(np.minimum(x, 0)) / (1 + np.exp(-np.abs(x)))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +22,10 @@ class Pairwise(Objective):
     @abstractmethod
     def _slope(self, lead: Array) -> Array: ...
 
+    @abstractmethod
+    def _cost(self, lead: Array, shortfall: Array) -> Array:
+        """How far a score is from the best. The shortfall is 2 - lead, with its own digits."""
+
     def _value(self, y: Array, t: Array) -> Array:
         return _over_rivals(self._score(_correct(y, t) - y), t)
 
@@ -32,9 +33,22 @@ class Pairwise(Objective):
         slope = self._slope(_correct(y, t) - y)
         return np.where(t > 0, _over_rivals(slope, t)[..., None], -slope)
 
+    def _excess(self, y: Array, t: Array) -> Array:
+        correct = _correct(y, t)
+        return _over_rivals(self._cost(correct - y, (1 - correct) + (1 + y)), t)
+
+    def _loss(self, z: Array, t: Array, head: str) -> Array:
+        return total(self._cost(*_leads(*probabilities(z, head), t)) * (t < 0))
+
+    def _logit_push(self, z: Array, t: Array, head: str) -> Array:
+        probability, complement = probabilities(z, head)
+        lead, _ = _leads(probability, complement, t)
+        rivals = self._slope(lead) * (t < 0) * (2 if self.maximised else -2)
+        slope = total(rivals)[..., None] * (t > 0) - rivals
+        return by_logits(slope, probability, complement, head)
+
     def _check_targets(self, t: Array) -> None:
-        super()._check_targets(t)
-        if t.shape[-1] < 2 or (np.sum(t > 0, axis=-1) != 1).any():
+        if t.shape[-1] < 2 or np.count_nonzero(total(t) != 2 - t.shape[-1]):
             raise InputError(f"{self.key} needs at least 2 outputs, exactly one with target +1")
 
 
@@ -64,12 +78,16 @@ class FigureOfMerit(Pairwise):
         decay = np.exp(-self.beta * np.abs(lead))
         return self.beta * decay / (1 + decay) ** 2
 
-    def _excess(self, y: Array, t: Array) -> Array:
+    def _cost(self, lead: Array, shortfall: Array) -> Array:
         # sigmoid(u) - sigmoid(v) = sigmoid(u) sigmoid(-v) (1 - exp(v - u)) does not cancel.
-        correct = _correct(y, t)
-        shortfall = (1 - correct) + (1 + y)
-        gap = sigmoid(2 * self.beta) * self._score(y - correct) * -np.expm1(-self.beta * shortfall)
-        return _over_rivals(gap, t)
+        return sigmoid(2 * self.beta) * self._score(-lead) * -np.expm1(-self.beta * shortfall)
+
+
+def _leads(probability: Array, complement: Array, t: Array) -> tuple[Array, Array]:
+    """y_c - y_k and 2 less that, for y = 2P - 1, in forms that do not cancel near 0 or 1."""
+    is_true = np.maximum(t, 0.0)
+    right, short = total(probability * is_true)[..., None], total(complement * is_true)[..., None]
+    return 2 * (right * complement - short * probability), 2 * (short + probability)
 
 
 def _correct(y: Array, t: Array) -> Array:

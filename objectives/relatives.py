@@ -4,14 +4,16 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from objectives.base import Array, Objective
-from objectives.entropy import log_tail, progress
+from objectives.base import Array
+from objectives.entropy import Likelihood, log_tail, progress
+from objectives.heads import total
 from objectives.margin import Pairwise
 from objectives.parameter import NON_NEGATIVE, POSITIVE, Domain, tunable
+from objectives.squared import Distance
 
 
 @dataclass(frozen=True, kw_only=True)
-class Focal(Objective):
+class Focal(Likelihood):
     """-Σ q^γ ln p."""
 
     key = "focal"
@@ -26,25 +28,30 @@ class Focal(Objective):
     )
 
     def _value(self, y: Array, t: Array) -> Array:
-        p, q = progress(y, t)
-        return -np.sum(q**self.gamma * _log(p, q), axis=-1)
+        return np.sum(self._term(_log(*progress(y, t))), axis=-1)
 
     def _gradient(self, y: Array, t: Array) -> Array:
         p, q = progress(y, t)
-        return -t * self._pull(p, q) / (2 * p)
+        return -t * self._pull_at(p, q) / (2 * p)
 
     def _error_signal(self, y: Array, t: Array) -> Array:
         p, q = progress(y, t)
-        return t * q * self._pull(p, q)
+        return t * q * self._pull_at(p, q)
 
-    def _pull(self, p: Array, q: Array) -> Array:
+    def _term(self, log_p: Array) -> Array:
+        return (-np.expm1(log_p)) ** self.gamma * (0.0 - log_p)
+
+    def _pull(self, log_p: Array) -> Array:
+        return self._pull_at(np.exp(log_p), -np.expm1(log_p))
+
+    def _pull_at(self, p: Array, q: Array) -> Array:
         """-p ∂E/∂p = q^γ (1 - γ p ln p / q). The floors give the limits at the two extremes."""
         p, q_above_0 = np.maximum(p, 1e-300), np.maximum(q, 1e-300)
         return q**self.gamma * (1 - self.gamma * p * _log(p, q_above_0) / q_above_0)
 
 
 @dataclass(frozen=True, kw_only=True)
-class PolyOne(Objective):
+class PolyOne(Likelihood):
     """Σ (-ln p + εq): cross-entropy with the first term of its series reweighted."""
 
     key = "poly1"
@@ -66,8 +73,7 @@ class PolyOne(Objective):
 
     # Each method is nCE's of order 2 plus a multiple of 1 + ε, so nothing cancels at ε = -1.
     def _value(self, y: Array, t: Array) -> Array:
-        p, q = progress(y, t)
-        return np.sum(log_tail(p, q, 2) + (1 + self.epsilon) * q, axis=-1)
+        return np.sum(self._term(_log(*progress(y, t))), axis=-1)
 
     def _gradient(self, y: Array, t: Array) -> Array:
         p, q = progress(y, t)
@@ -77,9 +83,16 @@ class PolyOne(Objective):
         p, q = progress(y, t)
         return t * q * (q + (1 + self.epsilon) * p)
 
+    def _term(self, log_p: Array) -> Array:
+        q = -np.expm1(log_p)
+        return log_tail(log_p, q, 2) + (1 + self.epsilon) * q
+
+    def _pull(self, log_p: Array) -> Array:
+        return (1 + self.epsilon) * np.exp(log_p) - np.expm1(log_p)
+
 
 @dataclass(frozen=True, kw_only=True)
-class GeneralisedCrossEntropy(Objective):
+class GeneralisedCrossEntropy(Likelihood):
     """Σ (1 - p^q)/q, which runs from cross-entropy at q → 0 to |t - y|/2 at q = 1."""
 
     key = "gce"
@@ -100,7 +113,7 @@ class GeneralisedCrossEntropy(Objective):
     )
 
     def _value(self, y: Array, t: Array) -> Array:
-        return -np.sum(np.expm1(self.q * _log(*progress(y, t))) / self.q, axis=-1)
+        return np.sum(self._term(_log(*progress(y, t))), axis=-1)
 
     def _gradient(self, y: Array, t: Array) -> Array:
         p, _ = progress(y, t)
@@ -110,9 +123,15 @@ class GeneralisedCrossEntropy(Objective):
         p, rest = progress(y, t)
         return t * p**self.q * rest
 
+    def _term(self, log_p: Array) -> Array:
+        return 0.0 - np.expm1(self.q * log_p) / self.q
+
+    def _pull(self, log_p: Array) -> Array:
+        return np.exp(self.q * log_p)
+
 
 @dataclass(frozen=True, kw_only=True)
-class LabelSmoothing(Objective):
+class LabelSmoothing(Likelihood):
     """The paper's cross-entropy with the target drawn in to s = (1 - ε)t."""
 
     key = "smoothing"
@@ -124,6 +143,7 @@ class LabelSmoothing(Objective):
         r"\\ s_k = (1 - \epsilon) t_k"
     )
     note = "CE with its best point moved inside the square: another cure for over-specialising."
+    loss_scale = 1 / 2
 
     epsilon: float = tunable(
         symbol="ε",
@@ -155,9 +175,25 @@ class LabelSmoothing(Objective):
     def _error_signal(self, y: Array, t: Array) -> Array:
         return (t - y) - self.epsilon * t
 
+    def lowest_sigmoid_loss(self, t: Array) -> Array:
+        """The entropy of the smoothed targets."""
+        shares = (self.epsilon / 2, 1 - self.epsilon / 2)
+        return -t.shape[-1] * sum(share * np.log(share) for share in shares if share)
+
+    # The loss is cross-entropy plus a part that is linear in the logits.
+    def _loss(self, z: Array, t: Array, head: str) -> Array:
+        return super()._loss(z, t, head) + total(self._taken_from_target(t, head) * z)
+
+    def _logit_push(self, z: Array, t: Array, head: str) -> Array:
+        return super()._logit_push(z, t, head) - self._taken_from_target(t, head)
+
+    def _taken_from_target(self, t: Array, head: str) -> Array:
+        even_share = 1 / 2 if head == "sigmoid" else 1 / t.shape[-1]
+        return self.epsilon * (np.maximum(t, 0.0) - even_share)
+
 
 @dataclass(frozen=True, kw_only=True)
-class Huber(Objective):
+class Huber(Distance):
     """Σ of e²/2 up to an error of δ, and δ(|e| - δ/2) beyond it."""
 
     key = "huber"
@@ -166,6 +202,7 @@ class Huber(Objective):
     source = "Huber (1964)"
     latex = r"E = \sum_k c_k (|t_k - y_k| - c_k/2) \\ c_k = \min(|t_k - y_k|, \delta)"
     note = "Half of MSE up to an error of δ. Then its slope holds, while MLS's peaks and falls."
+    loss_scale = 1 / 4
 
     delta: float = tunable(
         symbol="δ",
@@ -209,6 +246,9 @@ class PairwiseHinge(Pairwise):
 
     def _score(self, lead: Array) -> Array:
         return np.maximum(self.margin - lead, 0)
+
+    def _cost(self, lead: Array, shortfall: Array) -> Array:
+        return shortfall if self.margin == 2 else self._score(lead)
 
     def _slope(self, lead: Array) -> Array:
         # At the kink it still pushes, or a margin of 0 would leave a tie unbroken.

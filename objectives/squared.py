@@ -8,11 +8,31 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from objectives.base import Array, Objective
+from objectives.heads import by_logits, probabilities
 from objectives.parameter import NON_NEGATIVE, SEED, tunable
 
 
 @dataclass(frozen=True, kw_only=True)
-class MeanSquaredError(Objective):
+class Distance(Objective):
+    """An objective of y - t alone. That difference, against a target of 0, gives the same value."""
+
+    def _loss(self, z: Array, t: Array, head: str) -> Array:
+        error = _error(*probabilities(z, head), t)
+        return self.loss_scale * self._value(error, np.zeros(z.shape[-1]))
+
+    def _logit_push(self, z: Array, t: Array, head: str) -> Array:
+        probability, complement = probabilities(z, head)
+        slope = self._gradient(_error(probability, complement, t), np.zeros(z.shape[-1]))
+        return by_logits(-2 * self.loss_scale * slope, probability, complement, head)
+
+
+def _error(probability: Array, complement: Array, t: Array) -> Array:
+    """y - t for y = 2P - 1, with all its digits near either target."""
+    return (1.0 - t) * probability - (1.0 + t) * complement
+
+
+@dataclass(frozen=True, kw_only=True)
+class MeanSquaredError(Distance):
     """Σ (t - y)². The paper calls it a mean, though it sums over one pattern's outputs."""
 
     key = "mse"
@@ -24,6 +44,7 @@ class MeanSquaredError(Objective):
         "Simple, and its best outputs give probabilities. But it can prefer a miss to a hit, "
         "and it barely teaches an output that is stuck at the wrong extreme."
     )
+    loss_scale = 1 / 4
 
     def _value(self, y: Array, t: Array) -> Array:
         return np.sum((t - y) ** 2, axis=-1)
@@ -33,7 +54,7 @@ class MeanSquaredError(Objective):
 
 
 @dataclass(frozen=True, kw_only=True)
-class AdditiveNoise(Objective):
+class AdditiveNoise(Distance):
     """Σ (t + noise - y)², for one seeded draw of noise ~ N(0, σ²) shared by all patterns."""
 
     key = "an"
@@ -45,6 +66,7 @@ class AdditiveNoise(Objective):
         "A target that keeps moving can shake training out of a poor minimum. But on average "
         "this is the bowl of MSE, raised, so it has the same weaknesses."
     )
+    loss_scale = 1 / 4
 
     sigma: float = tunable(
         symbol="σ", meaning="noise", default=0.2, domain=NON_NEGATIVE, low=0, high=1, step=0.01
@@ -76,6 +98,9 @@ class AdditiveNoise(Objective):
         """The value averaged over all draws: MSE + Mσ². Shape (...)."""
         return self.averaged.value(y, t) + np.shape(t)[-1] * self.sigma**2
 
+    def lowest_sigmoid_loss(self, t: Array) -> Array:
+        return self.loss_scale * self._value(np.clip(self._goal(t), -1, 1), t)
+
     def _value(self, y: Array, t: Array) -> Array:
         return np.sum((self._goal(t) - y) ** 2, axis=-1)
 
@@ -89,11 +114,11 @@ class AdditiveNoise(Objective):
         return np.sum((best - y) * ((goal - y) + (goal - best)), axis=-1)
 
     def _goal(self, t: Array) -> Array:
-        return t + self.noise(t.shape[-1])[:1].ravel()
+        return t + self.sigma * _standard_normal(self.seed, 1, t.shape[-1])[0]
 
 
 @dataclass(frozen=True, kw_only=True)
-class MeanLogSquare(Objective):
+class MeanLogSquare(Distance):
     """Σ ln(1 + (t - y)²/2): the Cauchy likelihood, as squared error is the Gaussian."""
 
     key = "mls"

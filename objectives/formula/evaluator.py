@@ -11,9 +11,10 @@ import numpy as np
 from objectives.base import Array, sigmoid_slope
 from objectives.formula.extended_range import Extended, extended, rounded
 from objectives.formula.letters import CONSTANTS
+from objectives.formula.logits import ADDED_ROLES, for_logits
 from objectives.formula.readings import Role, Roles, bind, bind_logits
 from objectives.formula.tree import Dual, Node, evaluate
-from objectives.margin import sigmoid
+from objectives.heads import sigmoid
 
 _CORNERS = np.array(list(product([-1.0, 1.0], repeat=2)))
 
@@ -59,6 +60,33 @@ class Evaluator:
                         *(np.where(here, new[corner], old) for new, old in pairs)
                     )
         return found
+
+    def at_logits(self, z: Array, t: Array, *, differentiate: bool = True) -> tuple[Array, Array]:
+        """The loss of each output at the logits z, and its derivative by z."""
+        rewritten = self._for_logits
+
+        def evaluated(z: Array) -> tuple[Array, Array]:
+            variables = bind_logits(rewritten.roles, z, t)
+            if not differentiate:
+                variables = {name: (value, None) for name, (value, _) in variables.items()}
+            return rewritten._evaluated(variables, extend=isinstance(z, Extended))
+
+        errors: set[str] = set()
+        with np.errstate(all="call", call=lambda error, _: errors.add(error)):
+            value, slope = evaluated(z)
+        with np.errstate(all="ignore"):
+            if errors & {"overflow", "underflow"}:
+                value, slope = evaluated(Extended(z))
+            if errors:
+                value, slope, _ = _rounded(value, slope, slope)
+        zeros = np.zeros_like(z + t)
+        return value + zeros, slope + zeros
+
+    @cached_property
+    def _for_logits(self) -> "Evaluator":
+        return Evaluator(
+            for_logits(self.tree, self.roles), {**self.roles, **ADDED_ROLES}, self.settings
+        )
 
     @cached_property
     def _limits(self) -> ValueAndSlopes:

@@ -21,8 +21,9 @@ from objectives.formula.interpretation import (
 from objectives.formula.latex import latex
 from objectives.formula.letters import symbol
 from objectives.formula.parser import FormulaError, parse
-from objectives.formula.readings import READINGS, Reading
+from objectives.formula.readings import READINGS, Reading, Role
 from objectives.formula.spelling import mentions_sum, with_sigma_as_factor
+from objectives.heads import against_rest, through_against_rest, total
 from objectives.parameter import REAL, Parameter
 from objectives.search import lowest_point
 
@@ -89,6 +90,11 @@ class Formula(Objective):
         return words
 
     @property
+    def has_one_softmax_term(self) -> bool:
+        """Whether it is written in the true class's probability alone, as cross-entropy can be."""
+        return {*self._interpretation.roles.values()} == {Role.TRUE_CLASS}
+
+    @property
     def warning(self) -> str:
         """A sentence if the formula, as it is read, makes no sense as a loss."""
         faults = (
@@ -136,6 +142,9 @@ class Formula(Objective):
             retyped = replace(self, letters=tuple(moved), **texts)
         return Objective.tuned(retyped, **settings)
 
+    def lowest_sigmoid_loss(self, t: Array) -> Array:
+        return total(np.where(t > 0, *self._best))
+
     def _fields_for(self, settings: Mapping[str, Any]) -> Mapping[str, Any]:
         return {"letters": tuple({**self.settings, **settings}.items())}
 
@@ -153,6 +162,23 @@ class Formula(Objective):
 
     def _error_signal(self, y: Array, t: Array) -> Array:
         return 0 * t - self._evaluator.at(y, t).by_logit
+
+    # Under a softmax each output is a sigmoid of its log-odds against the other classes.
+    @np.errstate(all="ignore")
+    def _loss(self, z: Array, t: Array, head: str) -> Array:
+        own = z if head == "sigmoid" else against_rest(z)
+        each, _ = self._evaluator.at_logits(own, t, differentiate=False)
+        return total(self._counted(each, t, head))
+
+    @np.errstate(all="ignore")
+    def _logit_push(self, z: Array, t: Array, head: str) -> Array:
+        _, slope = self._evaluator.at_logits(z if head == "sigmoid" else against_rest(z), t)
+        push = self._counted(0.0 - slope, t, head)
+        return push if head == "sigmoid" else through_against_rest(push, z)
+
+    def _counted(self, terms: Array, t: Array, head: str) -> Array:
+        one_term = head == "softmax" and self.has_one_softmax_term
+        return np.where(t > 0, terms, 0.0) if one_term else terms
 
     def _each(self, y: Array, t: Array) -> Array:
         return self._evaluator.at(y, t, differentiate=False).value + np.zeros_like(y + t)

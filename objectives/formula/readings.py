@@ -10,7 +10,7 @@ from objectives.base import Array, sigmoid_slope
 from objectives.formula import letters
 from objectives.formula.letters import CONSTANTS, LABELS, can_slide
 from objectives.formula.tree import Call, Dual, Node, names
-from objectives.margin import sigmoid
+from objectives.heads import sigmoid
 
 MOST_SLIDERS = 3
 
@@ -20,6 +20,7 @@ class Role(Enum):
 
     OUTPUT = "the output, from −1 to 1"
     PROBABILITY = "the predicted probability of class 1"
+    COMPLEMENT = "1 minus that probability"
     LOGIT = "the score before the sigmoid (the logit)"
     TRUE_CLASS = "the probability given to the true class"
     MARGIN = "the margin: the logit times the target ±1"
@@ -136,10 +137,12 @@ def bind(roles: Roles, y: Array, t: Array) -> dict[str, Dual]:
 
 def bind_logits(roles: Roles, z: Array, t: Array) -> dict[str, Dual]:
     """Each letter's value at the logits z, with its derivative by z."""
-    slope = sigmoid(z) * sigmoid(-z)
+    probability, complement = sigmoid(z), sigmoid(-z)
+    slope = probability * complement
     values: dict[Role, Dual] = {
         Role.OUTPUT: (np.tanh(z / 2), 2 * slope),
-        Role.PROBABILITY: (sigmoid(z), slope),
+        Role.PROBABILITY: (probability, slope),
+        Role.COMPLEMENT: (complement, -slope),
         Role.LOGIT: (z, 1.0),
         Role.TRUE_CLASS: (sigmoid(t * z), t * slope),
         Role.MARGIN: (t * z, t),

@@ -7,7 +7,7 @@ import numpy as np
 
 from objectives.base import Array
 from objectives.formula.extended_range import where
-from objectives.margin import sigmoid
+from objectives.heads import sigmoid
 
 
 def _times(u: Array, v: Array) -> Array:

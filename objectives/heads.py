@@ -1,0 +1,108 @@
+"""The last step of a network, which turns logits z into outputs, and its derivative.
+
+Everything here keeps its digits for logits in the hundreds, where a probability rounds to 1.
+"""
+
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from objectives.errors import InputError
+
+# numpy's own annotations give Any for most arithmetic, and a sum over all axes is a scalar.
+Array = NDArray[np.float64] | Any
+
+HEADS = ("tanh", "sigmoid", "softmax")
+
+
+def check_head(head: str) -> None:
+    if not isinstance(head, str) or head not in HEADS:
+        raise InputError(f"there is no head {head!r}; choose from: {', '.join(HEADS)}")
+
+
+def outputs(logits: Array, head: str) -> Array:
+    """The paper's tanh(z/2), from -1 to 1, or the probabilities of a sigmoid or a softmax."""
+    check_head(head)
+    z = np.asarray(logits, dtype=float)
+    if head == "tanh":
+        return np.tanh(z / 2)
+    return sigmoid(z) if head == "sigmoid" else softmax(z)
+
+
+def total(terms: Array) -> Array:
+    """The sum along the last axis. A matrix product does it several times faster than `sum`."""
+    return terms @ _ones(terms.shape[-1])
+
+
+def sigmoid(x: Array | float) -> Array:
+    """1/(1 + exp(-x)), without overflow and with full relative precision in both tails."""
+    return np.exp(np.minimum(x, 0)) / (1 + np.exp(-np.abs(x)))
+
+
+def log_sigmoid(x: Array) -> Array:
+    return np.minimum(x, 0) - np.log1p(np.exp(-np.abs(x)))
+
+
+def softmax(z: Array) -> Array:
+    weights = np.exp(_below_largest(z))
+    return weights / total(weights)[..., None]
+
+
+def log_softmax(z: Array) -> Array:
+    shifted = _below_largest(z)
+    weights = np.exp(shifted)
+    # The largest weight is 1. It is kept out of the sum, where it would round the tiny ones away.
+    largest = np.floor(weights)
+    return shifted - np.log1p(total(weights - largest) + (total(largest) - 1))[..., None]
+
+
+def probabilities(z: Array, head: str) -> tuple[Array, Array]:
+    """P and 1 - P, each with all its digits."""
+    if head == "sigmoid":
+        return sigmoid(z), sigmoid(-z)
+    log_probability = log_softmax(z)
+    return np.exp(log_probability), -np.expm1(log_probability)
+
+
+def by_logits(slope: Array, probability: Array, complement: Array, head: str) -> Array:
+    """The chain rule: from a slope by each probability to the slope by each logit."""
+    if head == "sigmoid":
+        return slope * probability * complement
+    # Only differences between slopes count. Measured from a dominant class's, they do not cancel.
+    slope = slope - total(slope * (probability > 0.75))[..., None]
+    return probability * (slope - total(slope * probability)[..., None])
+
+
+def against_rest(z: Array) -> Array:
+    """The logit of each of a softmax's probabilities: its log-odds against all other classes."""
+    log_probability = log_softmax(z)
+    is_top, others = _without_top(z)
+    top_lead = z.max(axis=-1, keepdims=True) - np.logaddexp.reduce(others, axis=-1, keepdims=True)
+    below_top = np.where(is_top, 0, np.exp(log_probability))
+    return np.where(is_top, top_lead, log_probability - np.log1p(-below_top))
+
+
+def through_against_rest(slope: Array, z: Array) -> Array:
+    """The chain rule: from a slope by each of `against_rest(z)` to the slope by each logit."""
+    is_top, others = _without_top(z)
+    probability = softmax(z)
+    scaled = np.where(is_top, 0, slope) / np.where(is_top, 1, 1 - probability)
+    from_top = total(np.where(is_top, slope, 0))[..., None] * softmax(others)
+    return slope - from_top - probability * (total(scaled)[..., None] - scaled)
+
+
+def _without_top(z: Array) -> tuple[Array, Array]:
+    """Which class has the largest logit, and the logits with that one at minus infinity."""
+    is_top = z.argmax(axis=-1)[..., None] == np.arange(z.shape[-1])
+    return is_top, np.where(is_top, -np.inf, z)
+
+
+def _below_largest(z: Array) -> Array:
+    return z - np.maximum.reduce(z, axis=-1, keepdims=True)
+
+
+@lru_cache(maxsize=16)
+def _ones(count: int) -> Array:
+    return np.ones(count)
