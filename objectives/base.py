@@ -51,6 +51,9 @@ class Objective(ABC):
     maximised: ClassVar[bool] = False
     # The loss that libraries use is this multiple of the excess, plus a constant.
     loss_scale: ClassVar[float] = 1.0
+    # That loss, in the probabilities p and the labels y. A softmax's is given only if it differs.
+    sigmoid_latex: ClassVar[str]
+    softmax_latex: ClassVar[str] = ""
 
     def __post_init__(self) -> None:
         for field in fields(self):
@@ -89,6 +92,20 @@ class Objective(ABC):
     def refusal(self, head: str) -> str:
         """A sentence on why this objective cannot be used with `head`, or "" if it can."""
         return ""
+
+    def latex_for(self, head: str) -> str:
+        """The equation of `value` for the paper's head, and otherwise of `loss`."""
+        if head == "tanh":
+            return self.latex
+        return (head == "softmax" and self.softmax_latex) or self.sigmoid_latex
+
+    def note_for(self, head: str) -> str:
+        return self.note
+
+    @property
+    def has_one_softmax_term(self) -> bool:
+        """Whether under a softmax only the true class's probability counts."""
+        return False
 
     @property
     def parameters(self) -> dict[str, Parameter]:
@@ -145,6 +162,19 @@ class Objective(ABC):
         """The loss under a sigmoid where the excess is 0."""
         return 0.0
 
+    def loss_at_outputs(self, y: Array, t: Array, head: str) -> Array:
+        """The loss at the probabilities (1 + y)/2, which unlike logits can reach 0 and 1."""
+        if head == "softmax" and self.has_one_softmax_term:
+            y = heads.total(y * (t > 0))[..., None]
+            t = np.ones_like(y)
+        return self._sigmoid_loss_at(y, t)
+
+    def loss_slope_at_outputs(self, y: Array, t: Array, head: str) -> Array:
+        """Its slope by each of those probabilities."""
+        slope = self._gradient(y, t) * self.loss_scale * (-2 if self.maximised else 2)
+        one_term = head == "softmax" and self.has_one_softmax_term
+        return np.where(t > 0, slope, 0.0) if one_term else slope
+
     def unchecked_value(self, y: Array, t: Array) -> Array:
         """`value` without the checks, for fitting a curve, where y and t may be any numbers."""
         return self._value(y, t)
@@ -187,12 +217,15 @@ class Objective(ABC):
 
     def _loss(self, z: Array, t: Array, head: str) -> Array:
         """The loss under a sigmoid or a softmax."""
-        return self.loss_scale * self._excess(2 * heads.outputs(z, head) - 1, t)
+        return self.loss_at_outputs(2 * heads.outputs(z, head) - 1, t, head)
+
+    def _sigmoid_loss_at(self, y: Array, t: Array) -> Array:
+        return self.loss_scale * self._excess(y, t) + self.lowest_sigmoid_loss(t)
 
     def _logit_push(self, z: Array, t: Array, head: str) -> Array:
         probability, complement = heads.probabilities(z, head)
-        slope = self._gradient(probability - complement, t) * (2 if self.maximised else -2)
-        return heads.by_logits(self.loss_scale * slope, probability, complement, head)
+        slope = self.loss_slope_at_outputs(probability - complement, t, head)
+        return heads.by_logits(-slope, probability, complement, head)
 
     def _fields_for(self, settings: Mapping[str, Any]) -> Mapping[str, Any]:
         return settings

@@ -31,6 +31,10 @@ class Likelihood(Objective):
     It has a term for each output under a sigmoid, and only the true class's under a softmax.
     """
 
+    @property
+    def has_one_softmax_term(self) -> bool:
+        return True
+
     def _term(self, log_p: Array) -> Array:
         """Cross-entropy's, unless a subclass has its own."""
         return 0.0 - log_p
@@ -66,6 +70,8 @@ class CrossEntropy(Likelihood):
     short_name = "CE"
     source = "Oh (2012), Eq. 5, after van Ooyen and Nienhuis (1992)"
     latex = r"E = -\sum_k [(1 + t_k) \ln(1 + y_k) \\ + (1 - t_k) \ln(1 - y_k)]"
+    sigmoid_latex = r"L = -\sum_k [y_k \ln p_k \\ + (1 - y_k) \ln(1 - p_k)]"
+    softmax_latex = r"L = -\ln p_c"
     note = (
         "It pushes hardest on an output at the wrong extreme, so nothing gets stuck there. But it "
         "keeps pushing on samples that are already right, which can over-specialise."
@@ -112,6 +118,11 @@ class NthOrderCrossEntropy(CrossEntropy):
     short_name = "nCE"
     source = "Oh (2012), Eq. 6, after Oh (1997)"
     latex = r"E = -\sum_k \int \frac{t_k^{n+1} (t_k - y_k)^n}{2^{n-2} (1 - y_k^2)} \, dy_k"
+    sigmoid_latex = (
+        r"L = -\sum_k \left[\ln p_t + \sum_{j=1}^{n-1} \frac{(1 - p_t)^j}{j}\right]"
+        r" \\ p_t = y_k p_k + (1 - y_k)(1 - p_k)"
+    )
+    softmax_latex = r"L = -\ln p_c - \sum_{j=1}^{n-1} \frac{(1 - p_c)^j}{j}"
     note = (
         "It frees a wrong extreme as CE does, and lets go of samples that are already right. But "
         "a high order is slow near the border, and its outputs are not probabilities."
@@ -142,6 +153,11 @@ class TargetNode(CrossEntropy):
         r"E = -\int \frac{t_1^{n+1} (t_1 - y_1)^n}{2^{n-2} (1 - y_1^2)} \, dy_1 \\"
         r"-\int \frac{t_2^{m+1} (t_2 - y_2)^m}{2^{m-2} (1 - y_2^2)} \, dy_2"
     )
+    sigmoid_latex = (
+        r"L = -\sum_k \left[\ln p_t + \sum_{j=1}^{n_k-1} \frac{(1 - p_t)^j}{j}\right]"
+        r" \\ p_t = y_k p_k + (1 - y_k)(1 - p_k) \\ n_1 = n, \; n_2 = m"
+    )
+    softmax_latex = ""
     note = (
         "With n < m it trains the rare class's output y₁ harder than y₂. But on its own it does "
         "not move the boundary that an ideal network ends up with."
@@ -162,6 +178,9 @@ class TargetNode(CrossEntropy):
     @property
     def order(self) -> Any:
         return np.concatenate(np.atleast_1d(self.n, self.m), axis=-1)
+
+    def note_for(self, head: str) -> str:
+        return self.note if head == "tanh" else self.note.replace("y₁", "p₁").replace("y₂", "p₂")
 
     def refusal(self, head: str) -> str:
         if head != "softmax":

@@ -58,6 +58,12 @@ def log_softmax(z: Array) -> Array:
     return shifted - np.log1p(total(weights - largest) + (total(largest) - 1))[..., None]
 
 
+@np.errstate(divide="ignore")
+def softmax_logits(probability: Array) -> Array:
+    """Logits that give these probabilities. That of 0 is finite, but too low for any exp."""
+    return np.maximum(np.log(probability), -1e6)
+
+
 def probabilities(z: Array, head: str) -> tuple[Array, Array]:
     """P and 1 - P, each with all its digits."""
     if head == "sigmoid":

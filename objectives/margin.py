@@ -61,6 +61,7 @@ class FigureOfMerit(Pairwise):
     short_name = "CFM"
     source = "Oh (2012), Eq. 3, after Hampshire and Waibel (1990)"
     latex = r"O = \sum_{k \neq c} \frac{1}{1 + e^{-\beta (y_c - y_k)}}"
+    sigmoid_latex = r"L = \sum_{k \neq c} [s(1) - s(p_c - p_k)] \\ s(u) = 1/(1 + e^{-2 \beta u})"
     note = (
         "It is maximised, and every hit scores above every miss. But it is almost flat far from "
         "the border, so a bad miss is hardly corrected at all."
@@ -70,6 +71,14 @@ class FigureOfMerit(Pairwise):
     beta: float = tunable(
         symbol="β", meaning="steepness", default=4, domain=POSITIVE, low=0.25, high=16, step=0.25
     )
+
+    def note_for(self, head: str) -> str:
+        if head == "tanh":
+            return self.note
+        return (
+            "As a loss it is the score's distance from its best. It is almost flat far from the "
+            "border, so a bad miss is hardly corrected at all."
+        )
 
     def _score(self, lead: Array) -> Array:
         return sigmoid(self.beta * lead)

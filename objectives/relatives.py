@@ -21,6 +21,8 @@ class Focal(Likelihood):
     short_name = "Focal"
     source = "Lin and others (2017)"
     latex = r"E = -\sum_k (1 - p_k)^\gamma \ln p_k \\ p_k = (1 + t_k y_k)/2"
+    sigmoid_latex = r"L = -\sum_k (1 - p_t)^\gamma \ln p_t \\ p_t = y_k p_k + (1 - y_k)(1 - p_k)"
+    softmax_latex = r"L = -(1 - p_c)^\gamma \ln p_c"
     note = "It fades on easy samples as nCE does with n = γ + 1, but it is not the same function."
 
     gamma: float = tunable(
@@ -59,6 +61,11 @@ class PolyOne(Likelihood):
     short_name = "Poly-1"
     source = "Leng and others (2022)"
     latex = r"E = \sum_k [-\ln p_k + \epsilon (1 - p_k)] \\ p_k = (1 + t_k y_k)/2"
+    sigmoid_latex = (
+        r"L = \sum_k [-\ln p_t + \epsilon (1 - p_t)]"
+        r" \\ p_t = y_k p_k + (1 - y_k)(1 - p_k)"
+    )
+    softmax_latex = r"L = -\ln p_c + \epsilon (1 - p_c)"
     note = "It is half of CE's excess at ε = 0, and half of second-order nCE's at ε = −1."
 
     epsilon: float = tunable(
@@ -70,6 +77,9 @@ class PolyOne(Likelihood):
         high=5,
         step=0.1,
     )
+
+    def note_for(self, head: str) -> str:
+        return self.note if head == "tanh" else "It is CE at ε = 0, and second-order nCE at ε = −1."
 
     # Each method is nCE's of order 2 plus a multiple of 1 + ε, so nothing cancels at ε = -1.
     def _value(self, y: Array, t: Array) -> Array:
@@ -100,6 +110,8 @@ class GeneralisedCrossEntropy(Likelihood):
     short_name = "GCE"
     source = "Zhang and Sabuncu (2018)"
     latex = r"E = \sum_k \frac{1 - p_k^q}{q} \\ p_k = (1 + t_k y_k)/2"
+    sigmoid_latex = r"L = \sum_k \frac{1 - p_t^q}{q} \\ p_t = y_k p_k + (1 - y_k)(1 - p_k)"
+    softmax_latex = r"L = \frac{1 - p_c^q}{q}"
     note = "The opposite of nCE: it discounts the hard samples, in case their labels are wrong."
 
     q: float = tunable(
@@ -142,7 +154,12 @@ class LabelSmoothing(Likelihood):
         r"E = -\sum_k [(1 + s_k) \ln(1 + y_k) \\ + (1 - s_k) \ln(1 - y_k)] "
         r"\\ s_k = (1 - \epsilon) t_k"
     )
-    note = "CE with its best point moved inside the square: another cure for over-specialising."
+    sigmoid_latex = (
+        r"L = -\sum_k [s_k \ln p_k \\ + (1 - s_k) \ln(1 - p_k)] "
+        r"\\ s_k = (1 - \epsilon) y_k + \epsilon/2"
+    )
+    softmax_latex = r"L = -\sum_{k=1}^K s_k \ln p_k \\ s_k = (1 - \epsilon) y_k + \epsilon/K"
+    note = "CE with its best point moved off the target: another cure for over-specialising."
     loss_scale = 1 / 2
 
     epsilon: float = tunable(
@@ -180,6 +197,22 @@ class LabelSmoothing(Likelihood):
         shares = (self.epsilon / 2, 1 - self.epsilon / 2)
         return -t.shape[-1] * sum(share * np.log(share) for share in shares if share)
 
+    @property
+    def has_one_softmax_term(self) -> bool:
+        return False
+
+    def loss_at_outputs(self, y: Array, t: Array, head: str) -> Array:
+        if head == "sigmoid":
+            return super().loss_at_outputs(y, t, head)
+        smoothed = (t > 0) - self._taken_from_target(t, head)
+        return 0.0 - total(smoothed * np.log(np.where(smoothed > 0, (1 + y) / 2, 1)))
+
+    def loss_slope_at_outputs(self, y: Array, t: Array, head: str) -> Array:
+        if head == "sigmoid":
+            return super().loss_slope_at_outputs(y, t, head)
+        smoothed = (t > 0) - self._taken_from_target(t, head)
+        return 0.0 - smoothed / np.where(smoothed > 0, (1 + y) / 2, 1)
+
     # The loss is cross-entropy plus a part that is linear in the logits.
     def _loss(self, z: Array, t: Array, head: str) -> Array:
         return super()._loss(z, t, head) + total(self._taken_from_target(t, head) * z)
@@ -201,6 +234,7 @@ class Huber(Distance):
     short_name = "Huber"
     source = "Huber (1964)"
     latex = r"E = \sum_k c_k (|t_k - y_k| - c_k/2) \\ c_k = \min(|t_k - y_k|, \delta)"
+    sigmoid_latex = r"L = \sum_k m_k (|p_k - y_k| - m_k/2) \\ m_k = \min(|p_k - y_k|, \delta/2)"
     note = "Half of MSE up to an error of δ. Then its slope holds, while MLS's peaks and falls."
     loss_scale = 1 / 4
 
@@ -213,6 +247,9 @@ class Huber(Distance):
         high=2,
         step=0.05,
     )
+
+    def note_for(self, head: str) -> str:
+        return self.note if head == "tanh" else self.note.replace("δ", "δ/2")
 
     def _value(self, y: Array, t: Array) -> Array:
         error = np.abs(t - y)
@@ -232,7 +269,8 @@ class PairwiseHinge(Pairwise):
     short_name = "Hinge"
     source = "Weston and Watkins (1999)"
     latex = r"E = \sum_{k \neq c} \max(0, \mu - (y_c - y_k))"
-    note = "CFM's parallel contours, but never flat in a miss. The sigmoid can still stall it."
+    sigmoid_latex = r"L = \sum_{k \neq c} \max(0, \mu - 2 (p_c - p_k))"
+    note = "CFM's parallel contours, but never flat in a miss. Saturation can still stall it."
 
     margin: float = tunable(
         symbol="μ",

@@ -40,6 +40,7 @@ class MeanSquaredError(Distance):
     short_name = "MSE"
     source = "Oh (2012), Eq. 1, after Rumelhart and McClelland (1986)"
     latex = r"E = \sum_k (t_k - y_k)^2"
+    sigmoid_latex = r"L = \sum_k (p_k - y_k)^2"
     note = (
         "Simple, and its best outputs give probabilities. But it can prefer a miss to a hit, "
         "and it barely teaches an output that is stuck at the wrong extreme."
@@ -62,6 +63,7 @@ class AdditiveNoise(Distance):
     short_name = "Noise"
     source = "Oh (2012), Eq. 2, after Wang and Principe (1999)"
     latex = r"E = \sum_k (t_k + n_k - y_k)^2 \\ n_k \sim N(0, \sigma^2)"
+    sigmoid_latex = r"L = \sum_k (p_k - y_k - n_k/2)^2 \\ n_k \sim N(0, \sigma^2)"
     note = (
         "A target that keeps moving can shake training out of a poor minimum. But on average "
         "this is the bowl of MSE, raised, so it has the same weaknesses."
@@ -126,6 +128,7 @@ class MeanLogSquare(Distance):
     short_name = "MLS"
     source = "Oh (2012), Eq. 4, after Liano (1996)"
     latex = r"E = \sum_k \ln\left(1 + \frac{1}{2}(t_k - y_k)^2\right)"
+    sigmoid_latex = r"L = \sum_k \ln\left(1 + 2 (p_k - y_k)^2\right)"
     note = (
         "Its slope is capped, so one outlier cannot drag the network far. But an honest bad miss "
         "looks like an outlier too, and is corrected slowly."

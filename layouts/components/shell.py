@@ -9,7 +9,7 @@ from htpy import Node
 from layouts.components import controls, dialogs
 from layouts.components.rendering import RENDERING, Rendering
 from layouts.engine.link import address
-from layouts.engine.presentation import PROJECTOR
+from layouts.engine.presentation import CARRIED, PROJECTOR
 from layouts.engine.view import View
 
 
@@ -34,8 +34,9 @@ def render(
 
 def _bar(view: View, navigation: Mapping[str, str]) -> Node:
     section = view.page.path.partition("/")[0]
+    carried = {key: view.link.chosen[key] for key in CARRIED if key in view.link.chosen}
     links = [
-        h.a(href=address(path), aria_current="page" if path == section else None)[name]
+        h.a(href=address(path, carried), aria_current="page" if path == section else None)[name]
         for path, name in navigation.items()
     ]
     welcome = h.a(".welcome", href=address("lessons"))["New here? Try a lesson"]

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from layouts.engine.link import Link
-from layouts.engine.settings import Switch
+from layouts.engine.settings import Switch, Text
 from objectives.errors import InputError
 
 
@@ -29,6 +29,8 @@ class Keys:
 PROJECTOR = Switch("projector", "Projector")
 EMBED = Switch("embed", "Embedded")
 HIDE = Keys("hide", "The list of hidden controls")
+# These choices follow the user from page to page, even through a page that has no use for them.
+CARRIED = ("head", "axes")
 
 
 @dataclass(frozen=True)
@@ -39,6 +41,9 @@ class Presentation:
 
     @classmethod
     def take(cls, link: Link) -> "Presentation":
+        for key in CARRIED:
+            if key in link.given and key not in link.settings:
+                link.take(Text(key, key))
         return cls(link.take(PROJECTOR), link.take(EMBED), link.take(HIDE))
 
     @property

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from layouts.engine.call import Call
+from layouts.engine.call import Call, call
 from layouts.engine.formatting import number
 from layouts.engine.plot import Extent, Margin, Span, Trace
 from layouts.figures.layer import Layer, Mark
@@ -15,7 +15,8 @@ from layouts.figures.levels import round_ticks
 from layouts.figures.marks import Labels, Lines, Star, joined
 from layouts.figures.palette import FONT, GUIDE, INK, MUTED
 from layouts.figures.series import Series
-from objectives.analysis.plane import target
+from objectives.analysis.plane import Plane
+from objectives.base import Array
 
 WITH_BAR = Margin(50, 76, 24, 38)
 COMPACT = Margin(40, 10, 10, 34)
@@ -102,7 +103,8 @@ class Axes:
             | {"xanchor": "center", "yanchor": "middle", "textangle": angle}
             for name, (text, x, y, dx, dy, angle) in self._titles.items()
         ]
-        square = {"scaleanchor": "x"} if self.margin.shape == 1 else {}
+        ratio = float(np.ptp(self.x.range) / np.ptp(self.y.range))
+        square = {"scaleanchor": "x", "scaleratio": ratio} if self.margin.shape == 1 else {}
         return plain_layout() | {
             "xaxis": self.x.layout(),
             "yaxis": self.y.layout() | square | {"ticklabelstandoff": TICK_GAP - 4},
@@ -163,21 +165,53 @@ def zoomed(axes: Call[Axes], window: Extent) -> Axes:
     return replace(whole, x=whole.x.within(window.x, most), y=whole.y.within(window.y, most))
 
 
-def output_plane(sample_class: int = 1, heading: str = "", *, crowded: bool = False) -> Axes:
-    """The square of outputs with its border and target.
+def letter(plane: Plane) -> str:
+    """The letter of the plane's coordinates."""
+    if plane.in_logits:
+        return "z"
+    return "y" if plane.head == "tanh" else "p"
+
+
+def as_plane(plane: Plane | int) -> Plane:
+    """A sample's class alone stands for the paper's square."""
+    return plane if isinstance(plane, Plane) else Plane(sample_class=plane)
+
+
+def output_plane(plane: Plane | int = 1, heading: str = "", *, crowded: bool = False) -> Axes:
+    """The plane's axes with its borders and target.
 
     With a `heading` it leaves room for a colour bar. A `crowded` target goes without its word.
     """
-    t = target(sample_class)
-    sides = ["hit", "miss"] if sample_class == 1 else ["miss", "hit"]
-    tags = dict(zip(sides, [(-0.48, -0.82), (-0.76, -0.44)], strict=True))
-    if not crowded:
-        tags["target"] = (t[0] * (0.76 if heading else 0.6), t[1] * 0.93)
+    plane = as_plane(plane)
+    if plane.window:
+        return zoomed(
+            call(output_plane, plane.whole, heading, crowded=crowded), Extent(*plane.window)
+        )
+    places, words = _landmarks(plane, roomy=bool(heading))
+    count = len(words) - (crowded or (plane.is_triangle and not heading))
     marks = [
-        Lines(np.array([(-1, -1), (1, 1)]), width=1.4, dash=(5, 4)),
-        Labels(np.array([*tags.values()]), [*tags], bold=True),
-        Star(t),
+        Lines(joined(list(plane.borders)), width=1.4, dash=(5, 4)),
+        Labels(places[:count], words[:count], bold=True),
+        Star(plane.target_point),
     ]
-    ticks = Axis.ticks if heading else (-1, 0, 1)
-    x, y = Axis("y₁", ticks=ticks), Axis("y₂", ticks=ticks)
+    across, up = plane.view
+    titles = ("p₁ − p₂", "p₃") if plane.is_triangle else [letter(plane) + k for k in "₁₂"]
+    x_ticks, y_ticks = (
+        np.linspace(low, high, 5 if heading else 3).tolist()
+        for low, high in (across, (0, 1) if plane.is_triangle else up)
+    )
+    x, y = Axis(titles[0], across, x_ticks), Axis(titles[1], up, y_ticks)
     return Axes(x, y, WITH_BAR if heading else COMPACT, marks, heading)
+
+
+def _landmarks(plane: Plane, *, roomy: bool) -> tuple[Array, list[str]]:
+    """The place and the word for each class's region, and last for the target."""
+    t = plane.target
+    words = ["hit" if wanted > 0 else "miss" for wanted in t]
+    if plane.is_triangle:
+        named = [f"{'class ' * roomy}{k}: {word}" for k, word in enumerate(words, 1)]
+        places = [(0.36, 0.17), (-0.36, 0.17), (0, 0.6), (t[0] * 0.78, -0.04)]
+        return np.array(places), [*named, "target"]
+    inward = (0.76 if roomy else 0.6) - 0.1 * plane.in_logits
+    places = [(-0.48, -0.82), (-0.76, -0.44), (t[0] * inward, t[1] * 0.93)]
+    return plane.in_view(places), [*words, "to target" if plane.in_logits else "target"]

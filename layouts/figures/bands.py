@@ -1,5 +1,6 @@
 """Filled contours with their colour bar."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
@@ -10,12 +11,13 @@ import shapely
 from contourpy import contour_generator
 from numpy.typing import NDArray
 
-from layouts.engine.plot import Extent, Trace
-from layouts.figures.layer import Mark, packed
+from layouts.engine.plot import Extent, Span, Trace
+from layouts.figures.layer import Layer, Mark, packed
 from layouts.figures.levels import Levels
-from layouts.figures.marks import Labels, joined, path_data
+from layouts.figures.marks import Area, Labels, Lines, joined, path_data
 from layouts.figures.palette import shades
 from layouts.figures.series import Series
+from objectives.analysis.plane import Plane, region_above
 from objectives.base import Array
 
 BAR_GAP, BAR_WIDTH = 12, 10
@@ -23,7 +25,11 @@ BAR_GAP, BAR_WIDTH = 12, 10
 
 @dataclass(frozen=True)
 class Bands(Mark):
-    """`values[row, column]` at (x[column], y[row]), coloured between `levels`."""
+    """`values[row, column]` at (x[column], y[row]), coloured between `levels`.
+
+    fitted: for a shape that is no rectangle, the points of a grid that is bent to fill it, and the
+    values there. The contours are then traced on that grid.
+    """
 
     x: Array
     y: Array
@@ -33,6 +39,12 @@ class Bands(Mark):
     line: str = "rgba(27,36,48,0.45)"
     hover: str | None = None
     bar: bool = True
+    fitted: tuple[Array, Array] | None = None
+
+    @cached_property
+    def grid(self) -> tuple[Array, Array]:
+        """The points on which the contours are traced, and their values."""
+        return self.fitted or (np.stack(np.meshgrid(self.x, self.y), axis=-1), self.values)
 
     @property
     def colours(self) -> tuple[str, ...]:
@@ -46,7 +58,7 @@ class Bands(Mark):
     def _z(self) -> Array:
         # Neither tracer copes with NaN or infinity, so those go far beyond the ends instead.
         low, high = self._edges[[0, -1]]
-        z = self.levels.straighten(self.values)
+        z = self.levels.straighten(self.grid[1])
         return np.fmax(np.fmin(z, high + 9 * (high - low)), low - 9 * (high - low))
 
     @property
@@ -58,6 +70,10 @@ class Bands(Mark):
         ]
 
     def traces(self) -> list[Trace]:
+        bands = self._polygons() if self.fitted else [self._contour()]
+        return [*bands, self._colour_bar()] if self.bar else bands
+
+    def _contour(self) -> Trace:
         step = float(self._edges[1] - self._edges[0])
         contour = {
             "type": "contour",
@@ -78,16 +94,40 @@ class Bands(Mark):
             true_value = "%{z:.5~g}"
             if not np.array_equal(self._z, self.values):
                 contour["customdata"], true_value = packed(self.values), "%{customdata:.5~g}"
-            place = "at (%{x:.3~f}, %{y:.3~f})<extra></extra>"
-            contour |= {
-                "hoverinfo": "all",
-                "hovertemplate": f"{self.hover} = {true_value}<br>{place}",
-            }
-        return [contour, self._colour_bar()] if self.bar else [contour]
+            contour |= self._hovering(true_value)
+        return contour
+
+    def _polygons(self) -> list[Trace]:
+        """Plotly traces only rectangles. So it gets the bands, and unseen values to hover over."""
+        regions = (
+            region_above(self.grid[0], self._z, edge).simplify(self._tolerance)
+            for edge in self._edges[1:-1]
+        )
+        marks: list[Mark] = [Area(shapely.Polygon(self._rim), self.colours[0])]
+        for region, colour in zip(regions, self.colours[1:], strict=True):
+            area = Area(region, colour)
+            marks += [] if region.is_empty else [area, Lines(area.outline(), self.line, 0.7)]
+        where = {"x": self.x.tolist(), "y": self.y.tolist(), "z": packed(self.values)}
+        unseen = {"type": "heatmap", "opacity": 0, "showscale": False, "hoverongaps": False}
+        return [unseen | where | self._hovering("%{z:.5~g}"), *Layer(marks).traces()]
+
+    def _hovering(self, value: str) -> Trace:
+        digits = max(3, 3 - math.floor(math.log10(self.x[-1] - self.x[0]) + 0.01))
+        place = f"at (%{{x:.{digits}~f}}, %{{y:.{digits}~f}})<extra></extra>"
+        return {"hoverinfo": "all", "hovertemplate": f"{self.hover} = {value}<br>{place}"}
+
+    @property
+    def _tolerance(self) -> float:
+        return float(min(self.x[-1] - self.x[0], self.y[-1] - self.y[0]) / 2500)
+
+    @property
+    def _rim(self) -> Array:
+        points = self.grid[0]
+        ring = shapely.linestrings(np.concatenate([points[:, 0], points[::-1, -1]]))
+        return shapely.get_coordinates(shapely.simplify(ring, self._tolerance))
 
     def series(self) -> list[Series]:
-        points = np.stack(np.meshgrid(self.x, self.y), axis=-1)
-        return [Series(self.hover, points, self.values)] if self.hover else []
+        return [Series(self.hover, *self.grid)] if self.hover else []
 
     def _colour_bar(self) -> Trace:
         # A contour's own bar halves its end bands and cannot label their outer edges.
@@ -105,13 +145,15 @@ class Bands(Mark):
 
     def shapes(self, extent: Extent) -> str:
         # Each band is painted over the one before, so every contour is sent only once.
-        tracer = contour_generator(self.x, self.y, self._z, fill_type="ChunkCombinedOffset")
-        tolerance = (self.x[-1] - self.x[0]) / 2500
+        x, y = np.moveaxis(self.grid[0], -1, 0)
+        tracer = contour_generator(x, y, self._z, fill_type="ChunkCombinedOffset")
         traced: Any = [tracer.filled(edge, np.inf) for edge in self._edges[1:-1]]
-        paths = [f'<rect width="100%" height="100%" fill="{self.colours[0]}"/>']
+        paths = [
+            f'<path stroke="none" fill="{self.colours[0]}" d="{path_data(self._rim, extent)}"/>'
+        ]
         for ([points], [offsets]), colour in zip(traced, self.colours[1:], strict=True):
             if points is not None:
-                outline = path_data(_thinned(points, offsets, tolerance), extent)
+                outline = path_data(_thinned(points, offsets, self._tolerance), extent)
                 paths.append(f'<path fill="{colour}" d="{outline}"/>')
         return f'<g stroke="{self.line}" stroke-width=".7">{"".join(paths)}</g>'
 
@@ -130,26 +172,30 @@ class Bands(Mark):
         bar = f'<g transform="translate({BAR_GAP})">{swatches}{ticks}</g>'
         return f'<svg x="100%" class="axes" text-anchor="start">{bar}</svg>'
 
-    def labels(self, span: tuple[float, float], room: float, aside: int = 0) -> Labels:
-        """Each contour's value where it crosses the falling diagonal, or a line `aside` of it.
+    def labels(self, plane: Plane, span: Span, room: float, aside: int = 0) -> Labels:
+        """Each contour's value where it crosses the grid's falling diagonal, or one `aside` of it.
 
         On a fixed line the labels glide with a slider instead of hopping about. They keep within
-        `span` across, `room` apart, and clear of the dashes of the hit and miss border.
+        `span` across, `room` apart, and clear of the dashes of the borders. Those two are measured
+        as if the view ran from -1 to 1.
         """
         z = np.flipud(self._z).diagonal(-aside)
-        diagonal = np.column_stack([self.x[: len(z)], self.y[::-1][aside:]])
-        points: list[Array] = []
+        middle, half = plane.in_view((0, 0)), np.ptp(plane.view, axis=1) / 2
+        diagonal = (np.flipud(self.grid[0]).diagonal(-aside).T - middle) / half
+        borders = shapely.multilinestrings((plane.borders - middle) / half)
+        places: list[Array] = []
         words = []
         ticks = self.levels.ticks()
         for i in sorted(range(1, self.levels.bands), key=lambda i: i not in ticks):
             for k in np.flatnonzero(np.diff(z > self._edges[i])):
                 share = (self._edges[i] - z[k]) / (z[k + 1] - z[k])
-                point = diagonal[k] + share * (diagonal[k + 1] - diagonal[k])
-                placed = span[0] < point[0] < span[1] and abs(point[0] - point[1]) > 0.15
-                if placed and all(abs(point[1] - p[1]) > room for p in points):
-                    points.append(point)
+                place = diagonal[k] + share * (diagonal[k + 1] - diagonal[k])
+                free = span[0] < place[0] < span[1] and abs(place[1]) < 0.96
+                free = free and all(abs(place[1] - other[1]) > room for other in places)
+                if free and shapely.distance(borders, shapely.points(place)) > 0.106:
+                    places.append(place)
                     words.append(self.levels.name(i))
-        return Labels(np.array(points), words)
+        return Labels(plane.in_view(np.reshape(places, (-1, 2))), words)
 
 
 def _thinned(points: Array, offsets: NDArray[np.uint32], tolerance: float) -> Array:

@@ -1,4 +1,4 @@
-"""The path of a descent over the output plane."""
+"""The path of a descent over its plane."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -18,24 +18,30 @@ from objectives.base import Array
 class DescentPath:
     path: Path
 
+    @property
+    def points(self) -> Array:
+        """Where it is in the picture at each step, for as long as it is defined."""
+        return self.path.plane.point(self.path.coordinates[: self.path.steps_to_failure])
+
     @cached_property
     def corners(self) -> Array:
-        """The points that give the path its shape, each with its step: rows of (y1, y2, step)."""
-        outputs = self.path.outputs[: self.path.steps_to_failure]
-        numbered = np.column_stack([outputs, np.arange(len(outputs))])
+        """The points that give the path its shape, each with its step: rows of (x, y, step)."""
+        points, tolerance = self.points, np.ptp(self.path.plane.view[0]) / 1000
+        numbered = np.column_stack([points, np.arange(len(points))])
         line = shapely.linestrings(np.vstack([numbered, numbered[-1]]))
         return shapely.get_coordinates(
-            shapely.simplify(line, 0.002, preserve_topology=False), include_z=True
+            shapely.simplify(line, tolerance, preserve_topology=False), include_z=True
         )
 
     def at(self, step: int) -> Layer:
         """The whole path faint, the part travelled bold, and a dot that fills at a hit."""
         step = min(step, int(self.corners[-1, 2]))
-        here = self.path.outputs[step]
+        so_far = self.path.plane.point(self.path.coordinates[: step + 1])
+        here = so_far[-1]
         travelled = np.vstack([self.corners[self.corners[:, 2] < step, :2], here])
         marks: list[Mark] = [
             Lines(self.corners[:, :2], INK, 1, dash=(1, 3)),
-            Data(Series("The descent", self.path.outputs[: step + 1])),
+            Data(Series("The descent", so_far)),
             Lines(travelled, "white", 4.5),
             Lines(travelled, TRAIL, 2.5),
             Dots(here, "white", 15),

@@ -8,17 +8,17 @@ import numpy as np
 import shapely
 
 from layouts.engine.plot import Extent, Point, Trace
-from layouts.figures.axes import WITH_BAR, plain_layout
+from layouts.figures.axes import WITH_BAR, Axes, output_plane, plain_layout
 from layouts.figures.bands import Bands
 from layouts.figures.layer import packed
 from layouts.figures.levels import Levels
-from layouts.figures.marks import Area
+from layouts.figures.marks import Area, joined
 from layouts.figures.palette import ALARM, INK, TRAIL
 from layouts.figures.series import Series
 from layouts.figures.surfaces import cost_bands, measure
 from objectives import Objective
-from objectives.analysis.plane import AXIS, mesh, target
-from objectives.analysis.ranking import misranked_hits
+from objectives.analysis.plane import PAPER, Plane, mesh
+from objectives.analysis.ranking import misranked_on
 from objectives.base import Array
 
 
@@ -27,19 +27,25 @@ class Surface3D:
     """A plot's frame and its only layer. WebGL draws all of it, so it has no SVG."""
 
     objective: Objective
-    sample_class: int = 1
+    plane: Plane = PAPER
     logarithmic: bool = False
     pins: tuple[tuple[str, Point], ...] = ()
     path: Array | None = None
     shade: bool = False
 
     margin = WITH_BAR
-    extent = Extent()
-    axis_titles = ("y₁", "y₂")
+
+    @property
+    def extent(self) -> Extent:
+        return Extent(*self.plane.view)
+
+    @property
+    def axis_titles(self) -> tuple[str, str]:
+        return output_plane(self.plane).axis_titles
 
     @cached_property
     def bands(self) -> Bands:
-        return cost_bands(self.objective, self.sample_class, logarithmic=self.logarithmic)
+        return cost_bands(self.objective, self.plane, logarithmic=self.logarithmic)
 
     def series(self) -> list[Series]:
         return self.bands.series()
@@ -49,7 +55,8 @@ class Surface3D:
 
     def traces(self) -> list[Trace]:
         bands, levels = self.bands, self.bands.levels
-        points = [target(self.sample_class), *(point for _, point in self.pins)]
+        plane = self.plane
+        points = [plane.target_point, *(point for _, point in self.pins)]
 
         def on_surface(points: Array, **style: object) -> Trace:
             low, high = _ends(levels)
@@ -59,16 +66,16 @@ class Surface3D:
             where = {"x": packed(x), "y": packed(y), "z": packed(z)}
             return {"type": "scatter3d", "hoverinfo": "skip", **where, **style}
 
-        border = np.column_stack([AXIS, AXIS])
+        border = joined([np.linspace(start, end, 101) for start, end in plane.borders])
         data = [
             _surface(bands),
             on_surface(border, mode="lines", line={"color": INK, "width": 3}),
             on_surface(np.array(points), mode="markers", marker={"color": INK, "size": 4}),
         ]
         if self.shade:
-            region = misranked_hits(self.objective, self.sample_class).region
-            outline = Area(region.segmentize(0.02), ALARM).outline()
-            grid = mesh(np.linspace(-0.98, 0.98, 41)).reshape(-1, 2)
+            region = misranked_on(plane, self.objective).region
+            outline = Area(region.segmentize(np.ptp(plane.view[0]) / 100), ALARM).outline()
+            grid = plane.in_view(mesh(np.linspace(-0.98, 0.98, 41)).reshape(-1, 2))
             inside = grid[shapely.contains_xy(region, grid)]
             data += [
                 on_surface(outline, mode="lines", line={"color": ALARM, "width": 4}),
@@ -82,23 +89,27 @@ class Surface3D:
         return data
 
     def layout(self) -> dict[str, Any]:
-        levels, t = self.bands.levels, target(self.sample_class)
-        named = {"target": t, **dict(self.pins), "miss": -0.25 * t - 0.5, "hit": 0.25 * t - 0.5}
-        points = np.array([*named.values()])
-        tags = _tags(points, self._heights(points, levels), [*named])
-        scene = _axes_and_camera(self.bands, self._eye(levels)) | {"annotations": tags}
+        levels, plane = self.bands.levels, self.plane
+        named = [("to target" if plane.in_logits else "target", plane.target_point), *self.pins]
+        for region, t in zip(plane.regions, plane.target, strict=True):
+            named.append(("hit" if t > 0 else "miss", region.centroid.coords[0]))
+        words, points = [word for word, _ in named], np.array([point for _, point in named])
+        tags = _tags(points, self._heights(points, levels), words)
+        scene = _axes_and_camera(self.bands, output_plane(plane), self._eye(levels))
+        scene["annotations"] = tags
         return plain_layout() | {"scene": scene, "margin": dict.fromkeys("lrtb", 0)}
 
     def _eye(self, levels: Levels) -> Point:
         """A place on the low side, from which the slope is in view and not its underside."""
-        t = target(self.sample_class)
-        near, far = self._heights(np.array([t, -t]) / 2, levels)
+        t = self.plane.target[:2]
+        near, far = self._heights(self.plane.in_view([t / 2, -t / 2]), levels)
         own, rival = (-1.7, -0.9) if near > far else (0.8, -1.75)
-        return (own, rival) if self.sample_class == 1 else (rival, own)
+        return (own, rival) if self.plane.sample_class == 1 else (rival, own)
 
     def _heights(self, points: Array, levels: Levels) -> Array:
-        t = target(self.sample_class)
-        return _height(measure(self.objective, points, t, logarithmic=self.logarithmic), levels)
+        coordinates = self.plane.nearest(self.plane.coordinates(points))
+        values = measure(self.objective, self.plane, coordinates, logarithmic=self.logarithmic)
+        return _height(values, levels)
 
 
 def _ends(levels: Levels) -> Array:
@@ -112,12 +123,13 @@ def _height(values: Array, levels: Levels) -> Array:
 
 def _surface(bands: Bands) -> Trace:
     low, high = _ends(bands.levels)
+    points, values = bands.grid
     return {
         "type": "surface",
-        "x": AXIS.tolist(),
-        "y": AXIS.tolist(),
-        "z": packed(_height(bands.values, bands.levels)),
-        "customdata": packed(bands.values),
+        "x": packed(points[..., 0]) if bands.fitted else bands.x.tolist(),
+        "y": packed(points[..., 1]) if bands.fitted else bands.y.tolist(),
+        "z": packed(_height(values, bands.levels)),
+        "customdata": packed(values),
         "hovertemplate": f"{bands.hover} = %{{customdata:.5~g}}<extra></extra>",
         "colorscale": bands.stepped,
         "cmin": low,
@@ -142,7 +154,7 @@ def _tags(points: Array, heights: Array, words: list[str]) -> list[dict[str, Any
     ]
 
 
-def _axes_and_camera(bands: Bands, eye: Point) -> dict[str, Any]:
+def _axes_and_camera(bands: Bands, flat: Axes, eye: Point) -> dict[str, Any]:
     levels, ticks = bands.levels, bands.levels.ticks()
     axis = {
         "showbackground": False,
@@ -151,15 +163,18 @@ def _axes_and_camera(bands: Bands, eye: Point) -> dict[str, Any]:
         "showspikes": False,
         "color": "#7f8a99",
     }
-    plane = axis | {"range": [-1, 1], "tickvals": [-1, 0, 1]}
+    across, back = (
+        {"title": {"text": each.title}, "range": list(each.range), "tickvals": list(each.ticks)}
+        for each in (flat.x, flat.y)
+    )
     upward = {
         "title": {"text": bands.hover},
         "tickvals": levels.straighten(levels.edges[list(ticks)]).tolist(),
         "ticktext": list(ticks.values()),
     }
     return {
-        "xaxis": plane | {"title": {"text": "y₁"}},
-        "yaxis": plane | {"title": {"text": "y₂"}},
+        "xaxis": axis | across,
+        "yaxis": axis | back,
         "zaxis": axis | upward,
         "dragmode": "turntable",
         "aspectratio": {"x": 1, "y": 1, "z": 0.8},

@@ -1,142 +1,184 @@
-"""An objective over the output plane: its contours and its gradient field."""
+"""An objective over a plane: its contours and its gradient field."""
 
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 import shapely
 
+from layouts.figures.axes import as_plane, letter
 from layouts.figures.bands import Bands
 from layouts.figures.layer import Layer, Mark
-from layouts.figures.levels import even_levels, log_levels
-from layouts.figures.marks import Area, Data, Dots, Labels, Lines
+from layouts.figures.levels import Levels, even_levels, log_levels
+from layouts.figures.marks import Area, Data, Dots, Labels, Lines, joined
 from layouts.figures.palette import ALARM, COST, INK, STRENGTH, UNDEFINED
 from layouts.figures.series import Series
 from objectives import Objective
-from objectives.analysis.plane import (
-    AXIS,
-    EVENLY_SPACED,
-    learning_direction,
-    mesh,
-    region_above,
-    target,
-)
-from objectives.analysis.ranking import misranked_hits
+from objectives.analysis.plane import EVENLY_SPACED, PAPER, Plane, mesh, region_above
+from objectives.analysis.ranking import misranked_on
 from objectives.base import Array
 from objectives.squared import AdditiveNoise
 
-_GRID = mesh()
-_ARROW_AXIS = np.arange(-7, 8) * 0.13
-_ARROW_GRID = mesh(_ARROW_AXIS)
+_ARROW_PLACES = mesh(np.arange(-7, 8) * 0.13).reshape(-1, 2)
 
 
-def cost_symbol(objective: Objective, *, logarithmic: bool = False) -> str:
-    """What the contours measure. Only the distance from the best value has a logarithm."""
+def cost_symbol(objective: Objective, plane: Plane = PAPER, *, logarithmic: bool = False) -> str:
+    """What the contours measure. Of the paper's values, only the excess has a logarithm."""
+    if plane.head != "tanh":
+        return "L"
     if logarithmic:
         return "best − O" if objective.maximised else "E − best"
     return "O" if objective.maximised else "E"
 
 
-def push_symbol(objective: Objective, *, through_sigmoid: bool) -> str:
-    return "δ" if through_sigmoid else f"∇{cost_symbol(objective)}"
+def push_symbol(objective: Objective, plane: Plane, *, on_logits: bool) -> str:
+    if plane.head != "tanh":
+        return "∂L/∂z" if on_logits else "∂L/∂p"
+    return "δ" if on_logits else f"∇{cost_symbol(objective)}"
 
 
-def measure(objective: Objective, y: Array, t: Array, *, logarithmic: bool) -> Array:
+def measure(objective: Objective, plane: Plane, coordinates: Array, *, logarithmic: bool) -> Array:
     """The height that the contours show, which `cost_symbol` names."""
-    return objective.excess(y, t) if logarithmic else objective.value(y, t)
+    return (plane.cost if logarithmic else plane.value)(objective, coordinates)
 
 
-def cost_bands(
-    objective: Objective, sample_class: int, *, logarithmic: bool, bar: bool = True
-) -> Bands:
-    values = measure(objective, _GRID, target(sample_class), logarithmic=logarithmic)
-    levels = (log_levels if logarithmic else even_levels)(values[EVENLY_SPACED], values)
-    colours = COST[::-1] if objective.maximised and not logarithmic else COST
-    symbol = cost_symbol(objective, logarithmic=logarithmic)
-    return Bands(AXIS, AXIS, values, levels, colours, hover=symbol, bar=bar)
+def strength(objective: Objective, plane: Plane, coordinates: Array, *, on_logits: bool) -> Array:
+    """The length of the push, which the gradient field shows."""
+    return np.hypot.reduce(plane.push(objective, coordinates, on_logits=on_logits), axis=-1)
 
 
-def hit_and_miss() -> Layer:
-    """The paper's Fig. 1."""
-    hits, misses = (shapely.Polygon([(-1, -1), (x, -x), (1, 1)]) for x in (1, -1))
-    return Layer(
-        [
-            Area(hits, COST[1]),
-            Area(misses, STRENGTH[1]),
-            Data(Series("The border", np.array([(-1, -1), (1, 1)]))),
-        ]
+def cost_bands(objective: Objective, plane: Plane, *, logarithmic: bool) -> Bands:
+    return _bands(
+        plane,
+        partial(measure, objective, plane, logarithmic=logarithmic),
+        log_levels if logarithmic else even_levels,
+        COST[::-1] if plane.maximises(objective) and not logarithmic else COST,
+        cost_symbol(objective, plane, logarithmic=logarithmic),
     )
+
+
+def _bands(
+    plane: Plane,
+    height: Callable[[Array], Array],
+    levels: Callable[[Array, Array], Levels],
+    colours: tuple[str, ...],
+    symbol: str,
+) -> Bands:
+    """The contours of a function of the plane's coordinates, with levels to suit the view."""
+    x, y = plane.lines()
+    if not plane.is_triangle:
+        values = height(plane.grid())
+        return Bands(x, y, values, levels(values[EVENLY_SPACED], values), colours, hover=symbol)
+    box, fitted = np.stack(np.meshgrid(x, y), axis=-1), plane.grid()
+    # Points on the edges are left out as the square's are, since a loss may be infinite there.
+    inside: Any = plane.outputs(plane.coordinates(box)).min(axis=-1) > 1e-14
+    values = np.full(inside.shape, np.nan)
+    values[inside] = height(plane.coordinates(box[inside]))
+    traced = height(plane.nearest(plane.coordinates(fitted)))
+    chosen = levels(values[EVENLY_SPACED], traced)
+    return Bands(x, y, values, chosen, colours, hover=symbol, fitted=(fitted, traced))
+
+
+def hit_and_miss(plane: Plane = PAPER) -> Layer:
+    """The paper's Fig. 1."""
+    regions = zip(plane.regions, plane.target, strict=True)
+    areas = [Area(region, COST[1] if t > 0 else STRENGTH[1]) for region, t in regions]
+    return Layer([*areas, Data(Series("The border", joined(list(plane.borders))[:-1]))])
 
 
 def contours(
     objective: Objective,
-    sample_class: int = 1,
+    plane: Plane | int = 1,
     *,
     logarithmic: bool = False,
     shade: bool = False,
     bar: bool = True,
 ) -> Layer:
     """Labelled, filled contours, pale where the objective is satisfied."""
-    t = target(sample_class)
-    bands = cost_bands(objective, sample_class, logarithmic=logarithmic, bar=bar)
-    marks: list[Mark] = [bands, *_undefined(bands.values)]
+    plane = as_plane(plane)
+    bands = replace(cost_bands(objective, plane, logarithmic=logarithmic), bar=bar)
+    marks: list[Mark] = [bands, *_undefined(plane, bands)]
     if shade:
-        area = Area(misranked_hits(objective, sample_class).region, "rgba(226,52,92,0.5)")
+        area = Area(misranked_on(plane.whole, objective).region, "rgba(226,52,92,0.5)")
         marks += [area, Lines(area.outline(), ALARM)]
-    if isinstance(objective, AdditiveNoise):
-        draws = t + objective.noise(2, draws=200)
-        drawn, others = draws[0], draws[np.abs(draws).max(axis=1) <= 1]
+    if (draws := noisy_targets(objective, plane)) is not None:
+        drawn, others = draws[0], draws[plane.holds(draws)]
         marks += [
             Dots(others, "rgba(27,36,48,0.4)", 4),
             Dots(drawn, INK, 11, name="This draw's target"),
             Dots(drawn, "white"),
         ]
-    clear_of_target = (-0.92, 0.8) if sample_class == 1 else (-0.8, 0.92)
+    clear_of_target = (-0.92, 0.8) if plane.sample_class == 1 else (-0.8, 0.92)
     # A small panel's labels stand further apart, and clear of the path along the diagonal.
-    labels = bands.labels(clear_of_target, 0.11) if bar else bands.labels((-0.86, 0.45), 0.19, 13)
-    return Layer([*marks, labels])
+    spacing = (clear_of_target, 0.11, 0) if bar else ((-0.86, 0.45), 0.19, 13)
+    return Layer([*marks, bands.labels(plane, *spacing)])
+
+
+def noisy_targets(objective: Objective, plane: Plane) -> Array | None:
+    """Where additive noise moves the target in 200 draws. Only a square of outputs can show it."""
+    if not isinstance(objective, AdditiveNoise) or plane.in_logits or plane.is_triangle:
+        return None
+    return plane.whole.in_view(plane.target + objective.noise(2, draws=200))
 
 
 def gradient_field(
-    objective: Objective, sample_class: int = 1, *, through_sigmoid: bool = False
+    objective: Objective, plane: Plane | int = 1, *, through_sigmoid: bool = False
 ) -> Layer:
-    """Arrows in the direction of learning, over the strength of the push."""
-    t = target(sample_class)
-    everywhere, at_arrows = (
-        learning_direction(objective, y, t, through_sigmoid=through_sigmoid)
-        for y in (_GRID, _ARROW_GRID)
+    """Arrows in the direction of learning, over the strength of the push.
+
+    The push is on the outputs, or `through_sigmoid` (or softmax) on the logits.
+    """
+    plane = as_plane(plane)
+    bands = _bands(
+        plane,
+        partial(strength, objective, plane, on_logits=through_sigmoid),
+        partial(log_levels, least_ratio=40),
+        STRENGTH,
+        f"|{push_symbol(objective, plane, on_logits=through_sigmoid)}|",
     )
-    strength, arrow_strength = _length(everywhere), _length(at_arrows)
-    levels = log_levels(strength[EVENLY_SPACED], strength, least_ratio=40)
-    symbol = push_symbol(objective, through_sigmoid=through_sigmoid)
-    bands = Bands(AXIS, AXIS, strength, levels, STRENGTH, "rgba(255,255,255,0.35)", f"|{symbol}|")
+    places = _ARROW_PLACES[plane.holds(plane.in_view(_ARROW_PLACES))]
+    if plane.is_triangle:
+        tips = places[:, None] + 0.04 * np.array([(-1, 0.6), (1, 0.6), (0, -1)])
+        places = places[plane.holds(plane.in_view(tips)).all(axis=1)]
+    points = plane.in_view(places)
+    push = plane.push(
+        objective, plane.nearest(plane.coordinates(points)), on_logits=through_sigmoid
+    )
 
     # Length follows the colour bar, not the raw size, so that the weakest arrow still points.
-    share = np.interp(
-        levels.straighten(arrow_strength), levels.straighten(levels.edges[[0, -1]]), [0, 1]
-    )
+    straighten, ends = bands.levels.straighten, bands.levels.edges[[0, -1]]
+    share = np.interp(straighten(np.hypot.reduce(push, axis=-1)), straighten(ends), [0, 1])
     with np.errstate(invalid="ignore"):
-        vectors = at_arrows / arrow_strength[..., None] * (0.05 + 0.065 * share[..., None])
-    named = {"push on y₁": at_arrows[..., 0], "push on y₂": at_arrows[..., 1]}
-    numbers = [Data(Series(name, _ARROW_GRID, values)) for name, values in named.items()]
-    arrows = Lines(_arrows(_ARROW_GRID, vectors), width=1.2)
-    return Layer([bands, *_undefined(strength), arrows, *numbers])
+        way = plane.direction(push) / np.ptp(plane.view, axis=1)
+        vectors = way / np.hypot(*way.T)[:, None] * (0.05 + 0.065 * share[:, None])
+    pushed = "z" if through_sigmoid and not plane.is_the_papers else letter(plane)
+    numbers = [
+        Data(Series(f"push on {pushed}{k}", points, values))
+        for k, values in zip("₁₂₃", push.T, strict=False)
+    ]
+    arrows = Lines(plane.in_view(_arrows(places, vectors)), width=1.2)
+    pale_lines = replace(bands, line="rgba(255,255,255,0.35)")
+    return Layer([pale_lines, *_undefined(plane, bands), arrows, *numbers])
 
 
-def _undefined(values: Array) -> list[Mark]:
+def _undefined(plane: Plane, bands: Bands) -> list[Mark]:
     """A grey cover, with the reason on it, wherever a formula has no finite value."""
+    grid, values = bands.grid
     gaps = ~np.isfinite(values)
     if not gaps.any():
         return []
-    region: Any = region_above(AXIS, gaps.astype(float), 0.01)
+    region: Any = region_above(grid, gaps.astype(float), 0.01)
+    if region.is_empty:
+        return []
     # The label takes the roomiest spot that is clear of the border and its own labels.
-    clear = region - shapely.Polygon([(-1, -1), (-1, -0.2), (0.8, 1), (1, 0.8), (-0.2, -1)])
-    radius = shapely.maximum_inscribed_circle(region if clear.is_empty else clear, 0.02)
-    middle = np.clip(shapely.get_coordinates(radius)[:1], -0.72, 0.72)
+    busy = plane.in_view([(-1, -1), (-1, -0.2), (0.8, 1), (1, 0.8), (-0.2, -1)])
+    clear = region - shapely.Polygon(busy)
+    tolerance = float(np.ptp(plane.view[0])) / 100
+    radius = shapely.maximum_inscribed_circle(region if clear.is_empty else clear, tolerance)
+    middle = np.clip(shapely.get_coordinates(radius)[:1], *plane.in_view([[-0.72], [0.72]]))
     return [Area(region, UNDEFINED), Labels(middle, ["undefined"], bold=True)]
-
-
-def _length(vectors: Array) -> Array:
-    return np.hypot(vectors[..., 0], vectors[..., 1])
 
 
 def _arrows(centres: Array, vectors: Array) -> Array:

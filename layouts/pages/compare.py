@@ -13,16 +13,16 @@ from layouts.engine.link import Link, address
 from layouts.engine.plot import Plot
 from layouts.engine.scene import Page, Scene
 from layouts.figures import curves
-from layouts.figures.axes import output_plane
+from layouts.figures.axes import letter, output_plane
 from layouts.figures.curves import Entry
 from layouts.figures.surfaces import contours, hit_and_miss
-from layouts.pages.parts import descent, panels, probes
+from layouts.pages.parts import descent, head, panels, probes, zoom
 from layouts.pages.parts.objective import caption, link_texts
-from layouts.pages.parts.zoom import zoomable
 from objectives import Objective, get
 from objectives.analysis.curves import signal_curve
 from objectives.analysis.descent import Descent
-from objectives.analysis.ranking import misranked_hits
+from objectives.analysis.plane import Plane
+from objectives.analysis.ranking import misranked_on
 
 PAPER = (None, *map(get, ["mse", "cfm", "mls", "ce", "nce"]), get("nce", n=4), get("tn"))
 PANELS = panels.PanelList(
@@ -30,106 +30,144 @@ PANELS = panels.PanelList(
     most=12,
     presets={"7.n": 4},
 )
-WRONG_EXTREME, NEAR_TARGET = -0.99, 0.9
 
 
-def layout(link: Link, shown: list[panels.Panel]) -> Node:
+def layout(link: Link, shown: list[panels.Panel], plane: Plane) -> Node:
     objectives = [panel.objective for panel in shown if panel.objective]
+    through = "softmax" if plane.head == "softmax" else "sigmoid"
     side: Node = [
         h.h1["Compare objectives"],
+        h.div(".row.plane-choices")[head.control(head.HEAD), head.control(head.AXES)],
         h.p(".hint")[
-            "Click a start on any plot, then play: each objective descends through the sigmoid."
+            "Click a start on any plot, then play: ",
+            f"each objective descends through the {through}. ",
+            head.symbols(plane, of_objective=False),
         ],
         h.div(".dock")[controls.player(descent.STEP), controls.slider(descent.RATE)],
-        h.div(".options")[descent.options(objectives), PANELS.adder(link)],
+        h.div(".options")[descent.options(objectives, plane), PANELS.adder(link)],
     ]
     gallery = [panel.card(link, slots.plot(f"panel-{panel.number}")) for panel in shown]
-    charts = [
-        slots.figure(
-            "signals",
-            "Error signal",
-            caption="How hard each teaches y₁, from the wrong extreme to its target, +1.",
-        ),
-        slots.figure(
-            "optima",
-            "Optimal output",
-            caption="Only a curve along the grey band, y₁ = 2Q − 1, yields probabilities.",
-        ),
+    below: Node = [
+        slots.text("legend"),
+        h.div(".views")[charts(plane)],
+        slots.text("table"),
     ]
-    below: Node = [h.div(".views")[charts], slots.text("legend"), slots.text("table")]
     return workspace(side, h.div(".gallery")[gallery], below)
 
 
-def scene(link: Link) -> Scene:
-    shown = PANELS.take(link)
-    how, step = descent.take_descent(link)
-    entries = panels.entries(shown)
-    plots = {
-        "signals": Plot(
-            f"Error signal against the output{', equalised' if how.equalised else ''}",
-            call(curves.error_signal_axes, entries, how.equalised),
-            call(curves.error_signals, entries, how.equalised),
+def charts(plane: Plane) -> Node:
+    other = "probability" if plane.in_logits else "logit"
+    if plane.head == "tanh":
+        output, target, band = "y₁", "+1", "y₁ = 2Q − 1, yields probabilities"
+    else:
+        output, target, band = "p₁", "1", "p₁ = Q, is calibrated"
+    captions = {
+        ("losses", "Loss"): f"What an answer costs. Change the axes to see it against the {other}.",
+        (
+            "slopes",
+            "Slope of the loss",
+        ): "Where a curve nears 0, the loss is flat and teaches little.",
+        ("signals", "Error signal"): (
+            f"How hard each teaches {output}, from the wrong extreme to its target, {target}."
         ),
-        "optima": Plot(
-            "Optimal output against the probability",
-            call(curves.optimal_output_axes),
-            call(curves.optimal_outputs, entries),
-        ),
+        ("optima", "Optimal output"): f"Only a curve along the grey band, {band}.",
     }
+    return [slots.figure(name, title, caption=words) for (name, title), words in captions.items()]
+
+
+def scene(link: Link) -> Scene:
+    shown, plane = PANELS.take(link), head.take_plane(link)
+    how, step = descent.take_descent(link, plane)
+    entries = tuple(e for e in panels.entries(shown) if not e.objective.refusal(plane.head))
+    plots = curve_plots(entries, plane, how.equalised)
     texts: dict[str, Call[Node]] = {
         "legend": call(panels.legend, entries),
         "table": call(summary, entries, how),
     }
-    on_plane = partial(
-        Plot, frame=call(output_plane), pins=(descent.start_pin(how),), clickable=True
-    )
     for panel in shown:
         i, objective = panel.number, panel.objective
-        texts |= {f"heading-{i}": call(heading, objective, how), **panel.texts()}
-        if objective is None:
-            plot = on_plane("Hit and miss", background=call(hit_and_miss))
-            texts[f"outcome-{i}"] = call(str, "A class 1 sample is a hit if y₁ > y₂")
+        view = zoom.take_view(link, i, plane)
+        texts |= {f"heading-{i}": call(heading, objective, how), **panel.texts(plane.head)}
+        on_plane = partial(
+            Plot,
+            frame=call(output_plane, view),
+            pins=(descent.start_pin(how),),
+            clickable=True,
+            zoom=zoom.key(i),
+        )
+        if objective is None or objective.refusal(plane.head):
+            plots[f"panel-{i}"] = on_plane("Hit and miss", background=call(hit_and_miss, plane))
+            words = objective.refusal(plane.head) if objective else hit_rule(plane)
+            texts[f"outcome-{i}"] = call(str, words)
         else:
             run = descent.Run(objective, how)
-            plot = on_plane(
+            plots[f"panel-{i}"] = on_plane(
                 caption(objective),
-                background=call(contours, objective, bar=False),
+                background=call(contours, objective, view, bar=False),
                 foreground=call(descent.progress, run, step),
             )
             texts[f"outcome-{i}"] = call(descent.outcome, run)
-        plots[f"panel-{i}"] = zoomable(link, i, plot)
     runs = [descent.Run(entry.objective, how) for entry in entries]
-    return Scene("Compare", partial(layout, link, shown), plots, texts, runs)
+    return Scene("Compare", partial(layout, link, shown, plane), plots, texts, runs)
+
+
+def curve_plots(entries: tuple[Entry, ...], plane: Plane, equalised: bool) -> dict[str, Plot]:
+    against = f"against the true class's {'logit' if plane.in_logits else 'probability'}"
+    plots = {
+        name: Plot(
+            f"{title} {against}",
+            call(curves.loss_axes, entries, plane, slope=slope),
+            call(curves.losses, entries, plane, slope=slope),
+        )
+        for name, title, slope in [("losses", "Loss", False), ("slopes", "Slope", True)]
+    }
+    return plots | {
+        "signals": Plot(
+            f"Error signal against the output{', equalised' if equalised else ''}",
+            call(curves.error_signal_axes, entries, equalised, plane.head),
+            call(curves.error_signals, entries, equalised, plane.head),
+        ),
+        "optima": Plot(
+            "Optimal output against the probability",
+            call(curves.optimal_output_axes, plane.head),
+            call(curves.optimal_outputs, entries, plane.head),
+        ),
+    }
+
+
+def hit_rule(plane: Plane) -> str:
+    wins = "p₁ leads" if plane.is_triangle else f"{letter(plane)}₁ > {letter(plane)}₂"
+    return f"A class 1 sample is a hit if {wins}"
 
 
 def heading(objective: Objective | None, how: Descent) -> Node:
-    figure = objective in PAPER and h.span(".hint")[f" Fig. {PAPER.index(objective) + 1}"]
+    in_paper = how.plane.is_the_papers and objective in PAPER
+    figure = in_paper and h.span(".hint")[f" Fig. {PAPER.index(objective) + 1}"]
     if objective is None:
         return ["Hit and miss", figure]
-    explore = address("", {**link_texts(objective), **descent.link_texts(how)})
-    return [h.a(href=explore, title="Open in Explore")[caption(objective)], figure]
+    texts = {**link_texts(objective), **head.link_texts(how.plane), **descent.link_texts(how)}
+    return [h.a(href=address("", texts), title="Open in Explore")[caption(objective)], figure]
 
 
 def summary(entries: tuple[Entry, ...], how: Descent) -> Node:
+    signal = curves.signal_symbol(how.head)
+    output, extremes = ("y₁", (-0.99, 0.9)) if how.head == "tanh" else ("p₁", (0.005, 0.95))
     header = [
         "Objective",
         "Hits misranked",
-        f"δ₁ at y₁ = {number(WRONG_EXTREME)}",
-        f"δ₁ at y₁ = {NEAR_TARGET}",
+        *(f"{signal} at {output} = {number(extreme)}" for extreme in extremes),
         "Steps to a hit",
     ]
     rows: list[list[Node]] = []
     for entry in entries:
         run = descent.Run(entry.objective, how)
-        signals = signal_curve(
-            entry.objective, [WRONG_EXTREME, NEAR_TARGET], equalised=how.equalised
-        )
+        signals = signal_curve(entry.objective, extremes, equalised=how.equalised, head=how.head)
         steps = run.result().path.steps_to_hit
         length, colour = (
             (1, "var(--rule)") if steps is None else (steps / how.steps, entry.style.colour)
         )
         bar = h.span(".meter", style=f"--share: {length:.1%}; color: {colour}")
-        share = percent(misranked_hits(entry.objective).share)
+        share = percent(misranked_on(how.plane, entry.objective).share)
         rows.append(
             [
                 panels.named(entry),
@@ -138,11 +176,18 @@ def summary(entries: tuple[Entry, ...], how: Descent) -> Node:
                 [bar, descent.outcome(run)],
             ]
         )
-    note = (
-        "Curves and δ₁ are for y₁ alone, so some coincide. They average "
-        "out additive noise, and take y₂ = −y₁ where it matters."
-    )
+    if how.head == "softmax":
+        note = (
+            f"Curves and {signal} are for two classes, whose logits differ by z. "
+            "They average out additive noise."
+        )
+    else:
+        rival = "y₂ = −y₁" if how.head == "tanh" else "p₂ = 1 − p₁"
+        note = (
+            f"Curves and {signal} are for {output} alone, so some coincide. They average "
+            f"out additive noise, and take {rival} where it matters."
+        )
     return readouts.table(header, rows, note)
 
 
-PAGE = Page("compare", "Compare", scene, {**PANELS.actions, "place-pin": probes.place_pin})
+PAGE = Page("compare", "Compare", scene, {**PANELS.actions, **probes.ACTIONS})

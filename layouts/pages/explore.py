@@ -1,10 +1,10 @@
 """Explore: one objective, as contours and as a gradient field."""
 
 import math
+from dataclasses import replace
 from functools import partial
 
 import htpy as h
-import numpy as np
 from htpy import Node
 
 from layouts.components import controls, slots
@@ -19,7 +19,7 @@ from layouts.engine.settings import Choice, Switch
 from layouts.figures import surfaces
 from layouts.figures.axes import output_plane
 from layouts.figures.surface3d import Surface3D
-from layouts.pages.parts import descent, formula, probes
+from layouts.pages.parts import descent, formula, head, probes, zoom
 from layouts.pages.parts.objective import (
     SAMPLE_CLASS,
     caption,
@@ -29,13 +29,10 @@ from layouts.pages.parts.objective import (
     picker,
     take_objective,
 )
-from layouts.pages.parts.zoom import zoomable
 from objectives import Objective
-from objectives.analysis.plane import learning_direction, target
-from objectives.analysis.ranking import misranked_hits
-from objectives.analysis.rounding import without_rounding_error
+from objectives.analysis.plane import Plane
+from objectives.analysis.ranking import misranked_on
 from objectives.formula.objective import Formula
-from objectives.squared import AdditiveNoise
 
 LEVELS = Choice("levels", "Spacing of the levels", "even", {"even": "Even", "log": "Logarithmic"})
 FIELD = Choice(
@@ -45,13 +42,14 @@ FIELD = Choice(
     {"gradient": "At the outputs", "signal": "Through the sigmoid"},
     synonyms={"error signal": "signal"},
 )
+SOFTMAX_FIELD = replace(FIELD, options={**FIELD.options, "signal": "Through the softmax"})
 SHADE = Switch("shade", "Shade misranked hits")
 IN_3D = Switch("3d", "3D")
 PINNED = Switch("probes", "Pin the probes on the plots", default=True)
 DESCENT = Switch("descent", "Descend from a start")
 
 
-def layout(link: Link, objective: Objective, descending: bool) -> Node:
+def layout(link: Link, objective: Objective, plane: Plane, descending: bool) -> Node:
     typed = isinstance(objective, Formula) and [
         slots.text("reading"),
         formula.reading_menu(objective),
@@ -69,7 +67,7 @@ def layout(link: Link, objective: Objective, descending: bool) -> Node:
         slots.text("share", "hint"),
         controls.switch(PINNED),
         controls.switch(DESCENT),
-        descending and descent.options([objective]),
+        descending and descent.options([objective], plane),
     ]
     side = [
         slots.text("introduction"),
@@ -77,9 +75,11 @@ def layout(link: Link, objective: Objective, descending: bool) -> Node:
         h.div(".dock")[parameter_controls(objective), descending and race],
         h.div(".options")[options],
     ]
+    where = not plane.in_logits and controls.choice(field_setting(plane))
     views = [
+        h.div(".row.plane-choices")[head.control(head.HEAD), head.control(head.AXES)],
         slots.figure("contour", "Contours", row(controls.switch(IN_3D), controls.choice(LEVELS))),
-        slots.figure("field", "Gradient field", controls.choice(FIELD)),
+        slots.figure("field", "Gradient field", where),
     ]
     place = controls.choice(probes.PLACE_OR_START if descending else probes.PLACE)
     below = [
@@ -88,107 +88,110 @@ def layout(link: Link, objective: Objective, descending: bool) -> Node:
             control(probes.PLACE.key, h.span(".hint")["A click moves"], place),
             slots.text("remark", "remark"),
         ),
-        h.div(".probes")[probes.cards()],
+        h.div(".probes")[probes.cards(plane)],
     ]
     return [picker(), workspace(side, h.div(".views")[views], below, "explore")]
 
 
+def field_setting(plane: Plane) -> Choice:
+    return SOFTMAX_FIELD if plane.head == "softmax" else FIELD
+
+
 def scene(link: Link) -> Scene:
     objective = take_objective(link)
-    sample_class = int(link.take(SAMPLE_CLASS))
-    log, shade = link.take(LEVELS) == "log", link.take(SHADE)
-    through, in_3d = link.take(FIELD) == "signal", link.take(IN_3D)
-    points = {name: probes.take_point(link, pair) for name, pair in probes.PROBES.items()}
+    plane = head.take_plane(link, int(link.take(SAMPLE_CLASS)))
+    log, shade, in_3d = link.take(LEVELS) == "log", link.take(SHADE), link.take(IN_3D)
+    on_logits = link.take(field_setting(plane)) == "signal" or plane.in_logits
+    points = {n: probes.take_point(link, plane, s) for n, s in probes.settings_on(plane).items()}
     pinned = dict(points) if link.take(PINNED) else {}
     run, step, path = None, 0, None
-    if link.take(DESCENT):
-        how, step = descent.take_descent(link, sample_class)
+    if descending := link.take(DESCENT):
+        how, step = descent.take_descent(link, plane)
         run, pinned["Start"] = descent.Run(objective, how), how.start
         path = call(descent.progress, run, step)
     link.take(probes.PLACE_OR_START if run else probes.PLACE)
+    left, right = (zoom.take_view(link, owner, plane) for owner in ("contour", "field"))
 
     def pins(of_field: bool) -> tuple[Pin, ...]:
-        tooltip, option = (push_at, through) if of_field else (height_at, log)
+        tooltip, option = (push_at, on_logits) if of_field else (height_at, log)
         return tuple(
-            Pin(name.lower(), name, y, name[0], call(tooltip, objective, sample_class, y, option))
-            for name, y in pinned.items()
+            probes.pin(plane, name, at, call(tooltip, objective, plane, at, option))
+            for name, at in pinned.items()
         )
 
     name = caption(objective)
     contour = Plot(
         f"{name}: {'logarithmic contours' if log else 'contours'}",
-        call(output_plane, sample_class, surfaces.cost_symbol(objective, logarithmic=log)),
-        call(surfaces.contours, objective, sample_class, logarithmic=log, shade=shade),
+        call(output_plane, left, surfaces.cost_symbol(objective, plane, logarithmic=log)),
+        call(surfaces.contours, objective, left, logarithmic=log, shade=shade),
         path,
         pins(of_field=False),
         clickable=True,
+        zoom=zoom.key("contour"),
     )
     field = Plot(
-        f"{name}: {'error signal' if through else 'gradient field'}",
+        f"{name}: {'error signal' if on_logits and plane.head == 'tanh' else 'gradient field'}",
         call(
-            output_plane,
-            sample_class,
-            f"|{surfaces.push_symbol(objective, through_sigmoid=through)}|",
+            output_plane, right, f"|{surfaces.push_symbol(objective, plane, on_logits=on_logits)}|"
         ),
-        call(surfaces.gradient_field, objective, sample_class, through_sigmoid=through),
+        call(surfaces.gradient_field, objective, right, through_sigmoid=on_logits),
         path,
         pins(of_field=True),
         clickable=True,
+        zoom=zoom.key("field"),
     )
-    plots = {"contour": zoomable(link, "contour", contour), "field": zoomable(link, "field", field)}
+    plots = {"contour": contour, "field": field}
     texts: dict[str, Call[Node]] = {
-        "introduction": call(introduction, objective.family),
-        "contour-caption": call(contour_caption, objective, sample_class, log),
-        "field-caption": call(field_caption, objective.maximised, through),
-        "share": call(misranking, objective, sample_class) if shade else EMPTY,
+        "contour-caption": call(contour_caption, objective, plane, log),
+        "field-caption": call(field_caption, plane, plane.maximises(objective), on_logits),
+        "share": call(misranking, objective, plane) if shade else EMPTY,
         "outcome": call(descent.outcome, run) if run else EMPTY,
-        "remark": call(probes.remark, objective, sample_class, *points.values()),
-        **{
-            f"probe-{n}": call(probes.reading, objective, sample_class, y)
-            for n, y in points.items()
-        },
+        "remark": call(probes.remark, objective, plane, *points.values()),
+        **{f"probe-{n}": call(probes.reading, objective, plane, at) for n, at in points.items()},
     }
     if isinstance(objective, Formula):
-        texts["reading"] = call(formula.explanation, objective)
+        texts["reading"] = call(formula.explanation, objective, plane.head)
     if in_3d:
-        raised = call(
-            surface, objective, sample_class, log, tuple(pinned.items()), run, step, shade
+        raised = call(surface, objective, plane, log, tuple(pinned.items()), run, step, shade)
+        plots["contour"] = Plot(f"{name}: surface", raised)
+        texts["contour-caption"] = call(caption_3d)
+    if objective.refusal(plane.head):
+        # Only the regions can be shown. The introduction says why.
+        regions = Plot(
+            "Hit and miss", call(output_plane, plane, " "), call(surfaces.hit_and_miss, plane)
         )
-        plots["contour"], texts["contour-caption"] = (
-            Plot(f"{name}: surface", raised),
-            call(caption_3d),
-        )
-    return Scene(
-        name, partial(layout, link, objective, bool(run)), plots, texts, [run] if run else []
-    )
+        plots, texts, run = dict.fromkeys(plots, regions), dict.fromkeys(texts, EMPTY), None
+        texts["contour-caption"] = call(str, f"{objective.short_name} has no {plane.head} form.")
+    texts["introduction"] = call(introduction, objective.family, plane)
+    page = partial(layout, link, objective, plane, descending)
+    return Scene(name, page, plots, texts, [run] if run else [])
 
 
-def height_at(objective: Objective, sample_class: int, y: Point, log: bool) -> str:
+def height_at(objective: Objective, plane: Plane, at: Point, log: bool) -> str:
     """What the contours show at a pin, which may lie between the points of their grid."""
-    height = partial(surfaces.measure, objective, t=target(sample_class), logarithmic=log)
-    symbol = surfaces.cost_symbol(objective, logarithmic=log)
-    return f"{symbol} = {number(without_rounding_error(height, y))}"
+    height = plane.exactly(partial(surfaces.measure, objective, plane, logarithmic=log), at)
+    return f"{surfaces.cost_symbol(objective, plane, logarithmic=log)} = {number(height)}"
 
 
-def push_at(objective: Objective, sample_class: int, y: Point, through: bool) -> str:
+def push_at(objective: Objective, plane: Plane, at: Point, on_logits: bool) -> str:
     """The same for the gradient field."""
-    push = partial(learning_direction, objective, t=target(sample_class), through_sigmoid=through)
-    symbol = surfaces.push_symbol(objective, through_sigmoid=through)
-    return f"|{symbol}| = {number(np.hypot(*without_rounding_error(push, y)))}"
+    push = plane.exactly(partial(plane.push, objective, on_logits=on_logits), at)
+    symbol = surfaces.push_symbol(objective, plane, on_logits=on_logits)
+    return f"|{symbol}| = {number(math.hypot(*push))}"
 
 
 def surface(
     objective: Objective,
-    sample_class: int,
+    plane: Plane,
     logarithmic: bool,
     pins: tuple[tuple[str, Point], ...],
     run: descent.Run | None,
     step: int,
     shade: bool,
 ) -> Surface3D:
-    path = run and run.result().path
-    travelled = path.outputs[: path.steps_to_failure][: step + 1] if path else None
-    return Surface3D(objective, sample_class, logarithmic, pins, travelled, shade)
+    points = tuple((name, probes.pin(plane, name, at).point) for name, at in pins)
+    travelled = run.result().points[: step + 1] if run else None
+    return Surface3D(objective, plane, logarithmic, points, travelled, shade)
 
 
 def caption_3d() -> Node:
@@ -203,27 +206,32 @@ def caption_3d() -> Node:
     ]
 
 
-def contour_caption(objective: Objective, sample_class: int, logarithmic: bool) -> str:
-    if isinstance(objective, AdditiveNoise):
-        drawn = target(sample_class) + objective.noise(2)[0]
-        return f"This draw centres the bowl on {pair(drawn, 3)}; the dots are other draws."
+def contour_caption(objective: Objective, plane: Plane, logarithmic: bool) -> str:
+    if (draws := surfaces.noisy_targets(objective, plane)) is not None:
+        return f"This draw centres the bowl on {pair(draws[0], 3)}; the dots are other draws."
     if logarithmic:
         return "Paler is better; these levels bring out the last stretch to the best value."
+    if plane.is_triangle:
+        return "Each corner is certainty of one class. Paler is better."
+    if plane.in_logits:
+        return "Paler is better. Where the lines run out, the loss has gone flat."
     return "Paler is better, and the closer the lines, the steeper the slope."
 
 
-def field_caption(maximised: bool, through_sigmoid: bool) -> str:
-    if through_sigmoid:
+def field_caption(plane: Plane, maximised: bool, on_logits: bool) -> str:
+    if on_logits:
         return "What reaches the weights: a pale miss is incorrect saturation."
+    moved = "outputs" if plane.head == "tanh" else "probabilities"
     direction = "uphill" if maximised else "downhill"
-    return f"Learning moves the outputs {direction}, hardest where it is dark."
+    return f"Learning moves the {moved} {direction}, hardest where it is dark."
 
 
-def misranking(objective: Objective, sample_class: int) -> Node:
-    share = misranked_hits(objective, sample_class).share
+def misranking(objective: Objective, plane: Plane) -> Node:
+    share = misranked_on(plane, objective).share
     if math.isnan(share):
         return "Hits cannot be ranked while the formula is undefined in places."
-    return [h.strong[f"{share:.1%}"], " of all hits score worse than the best miss."]
+    hits = "the hits from −8 to 8" if plane.in_logits else "all hits"
+    return [h.strong[f"{share:.1%}"], f" of {hits} score worse than the best miss."]
 
 
 def choose_class(link: Link, text: str) -> Changes:
@@ -234,5 +242,5 @@ def choose_class(link: Link, text: str) -> Changes:
     return {**chosen, "start1": link.given.get("start2"), "start2": link.given.get("start1")}
 
 
-ACTIONS = {"place-pin": probes.place_pin, "redraw": draw_again, "class": choose_class}
+ACTIONS = {**probes.ACTIONS, "redraw": draw_again, "class": choose_class}
 PAGE = Page("", "Explore", scene, {**ACTIONS, **formula.actions("")})

@@ -13,13 +13,15 @@ _NUDGE = 4 * np.finfo(float).eps
 _LARGEST_ERROR = 1e-12
 
 
-def without_rounding_error(function: Callable[[Array], Array], y: ArrayLike) -> Array:
+def without_rounding_error(
+    function: Callable[[Array], Array], y: ArrayLike, limits: tuple[float, float] = (-1, 1)
+) -> Array:
     """`function(y)`, but 0 wherever the last digits of the outputs `y` decide the result.
 
     (1 - 0.9) - 0.1 then gives 0 and not -2.8e-17, while nCE's true 2e-22 is kept.
     """
     y = np.asarray(y, dtype=float)
-    result, *nearby = function(np.clip([y, y - _NUDGE, y + _NUDGE], -1, 1))
+    result, *nearby = function(np.clip([y, y - _NUDGE, y + _NUDGE], *limits))
     with np.errstate(invalid="ignore"):
         doubt = np.minimum(np.abs(nearby - result).max(axis=0), _LARGEST_ERROR)
     return np.where(np.abs(result) <= doubt, 0.0, result)

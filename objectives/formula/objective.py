@@ -72,6 +72,11 @@ class Formula(Objective):
     def latex(self) -> str:  # type: ignore[override]
         return rf"E = \sum {latex(parse(self.formula), at_least=1)}"
 
+    def latex_for(self, head: str) -> str:
+        if head == "softmax" and self.has_one_softmax_term:
+            return f"L = {latex(parse(self.formula))}"
+        return self.latex if head == "tanh" else "L" + self.latex.removeprefix("E")
+
     @property
     def read_as(self) -> Reading:
         """The reading in use."""
@@ -93,6 +98,16 @@ class Formula(Objective):
     def has_one_softmax_term(self) -> bool:
         """Whether it is written in the true class's probability alone, as cross-entropy can be."""
         return {*self._interpretation.roles.values()} == {Role.TRUE_CLASS}
+
+    @property
+    def softmax_in_words(self) -> str:
+        """What becomes of it under a softmax."""
+        if self.has_one_softmax_term:
+            return "Under a softmax it has one term, for the true class."
+        words = "Under a softmax it is summed over the classes, each taken as class 1 in turn."
+        if {Role.LOGIT, Role.MARGIN} & {*self._interpretation.roles.values()}:
+            words += " A class's logit is then its log-odds against all the others."
+        return words
 
     @property
     def warning(self) -> str:
@@ -175,6 +190,9 @@ class Formula(Objective):
         _, slope = self._evaluator.at_logits(z if head == "sigmoid" else against_rest(z), t)
         push = self._counted(0.0 - slope, t, head)
         return push if head == "sigmoid" else through_against_rest(push, z)
+
+    def _sigmoid_loss_at(self, y: Array, t: Array) -> Array:
+        return self._value(y, t)
 
     def _counted(self, terms: Array, t: Array, head: str) -> Array:
         one_term = head == "softmax" and self.has_one_softmax_term

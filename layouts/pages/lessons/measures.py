@@ -12,14 +12,15 @@ from layouts.engine.link import Link
 from layouts.engine.query import open_link
 from layouts.pages import fit, train
 from layouts.pages.fit.plots import truth
-from layouts.pages.parts import descent, probes
+from layouts.pages.parts import descent, head, probes
 from layouts.pages.parts.objective import SAMPLE_CLASS, take_objective
 from layouts.pages.train import repeats
+from objectives import Objective
 from objectives.analysis.curves import optimal_output
-from objectives.analysis.plane import target
-from objectives.analysis.ranking import misranked_hits
-from objectives.analysis.rounding import without_rounding_error
+from objectives.analysis.plane import Plane
+from objectives.analysis.ranking import misranked_on
 from objectives.base import Array
+from objectives.errors import InputError
 from objectives.training.fitting import Fit
 
 _three_digits = partial(number, digits=3)
@@ -35,20 +36,38 @@ class Measure:
     written: Callable[[Any], str] = _three_digits
 
 
+def _plane(link: Link) -> Plane:
+    return head.take_plane(link, int(link.take(SAMPLE_CLASS)))
+
+
 def _at_probe(method: str, link: Link, *, length: bool = False) -> float:
     """At probe A. Of a vector it is the size of the part for y1, or else its whole `length`."""
-    ask = getattr(take_objective(link), method)
-    t = target(int(link.take(SAMPLE_CLASS)))
-    answer = without_rounding_error(partial(ask, t=t), probes.take_point(link, probes.PROBES["A"]))
+    plane = _plane(link)
+    ask = partial(getattr(plane, method), _objective(link))
+    answer = plane.exactly(ask, probes.take_point(link, plane, probes.settings_on(plane)["A"]))
     if not np.ndim(answer):
         return float(answer)
-    return float(np.hypot(*answer) if length else abs(answer[0]))
+    return float(np.hypot.reduce(answer) if length else abs(answer[0]))
+
+
+def _objective(link: Link) -> Objective:
+    objective = take_objective(link)
+    if refusal := objective.refusal(link.take(head.HEAD)):
+        raise InputError(refusal)
+    return objective
 
 
 def _steps(link: Link) -> int | None:
-    objective = take_objective(link)
-    how, _ = descent.take_descent(link)
-    return descent.Run(objective, how).result().path.steps_to_hit
+    how, _ = descent.take_descent(link, _plane(link))
+    return descent.Run(take_objective(link), how).result().path.steps_to_hit
+
+
+def _share(link: Link) -> float:
+    return misranked_on(_plane(link), take_objective(link)).share
+
+
+def _optimum(link: Link) -> float:
+    return float(optimal_output(take_objective(link), 0.9, link.take(head.HEAD)))
 
 
 def _written_steps(steps: int | None) -> str:
@@ -81,9 +100,9 @@ MEASURES = {
     "signal": Measure("", partial(_at_probe, "error_signal")),
     "gradient_length": Measure("", partial(_at_probe, "gradient", length=True)),
     "signal_length": Measure("", partial(_at_probe, "error_signal", length=True)),
-    "share": Measure("", lambda link: misranked_hits(take_objective(link)).share, percent),
+    "share": Measure("", _share, percent),
     "steps": Measure("", _steps, _written_steps),
-    "optimum": Measure("", lambda link: float(optimal_output(take_objective(link), 0.9))),
+    "optimum": Measure("", _optimum),
     "accuracy": _trained("Test accuracy"),
     "training": _trained("Training accuracy"),
     "recall": _trained("Recall of class 1"),

@@ -21,14 +21,10 @@ from layouts.figures.paths import DescentPath
 from layouts.pages.parts import probes
 from layouts.pages.parts.objective import typed_length
 from objectives import CATALOG, Objective
-from objectives.analysis.descent import Descent, descend_all
+from objectives.analysis.descent import Descent, descend_all, wrong_extreme
+from objectives.analysis.plane import PAPER, Plane
 
 USUAL = Descent()
-# Either class starts at its own wrong extreme.
-START = {
-    sample_class: probes.point_settings("start", "Start", usual, reach=0.9999)
-    for sample_class, usual in [(1, USUAL.start), (2, USUAL.start[::-1])]
-}
 RATE = with_stops(
     "rate",
     "η, learning rate",
@@ -64,22 +60,32 @@ class Run(Job[DescentPath]):
     @property
     def seconds(self) -> float:
         """A typed formula is worked through at each of 2,000 steps."""
-        return 0.01 + 0.002 * typed_length([self.objective])
+        slower = 1 if self.how.head == "tanh" else 4
+        return slower * (0.01 + 0.002 * typed_length([self.objective]))
 
     @classmethod
     def run_together(cls, jobs: Sequence[Self]) -> Iterable[DescentPath]:
         return map(DescentPath, descend_all([(job.objective, job.how) for job in jobs]))
 
 
-def take_descent(link: Link, sample_class: int = 1) -> tuple[Descent, int]:
+def start_settings(plane: Plane) -> probes.PointSettings:
+    """Either class starts at its own wrong extreme."""
+    first, second = wrong_extreme(plane)
+    usual = (first, second) if plane.sample_class == 1 else (second, first)
+    return probes.point_settings(plane, "start", "Start", usual)
+
+
+def take_descent(link: Link, plane: Plane = PAPER) -> tuple[Descent, int]:
     """How to descend, and the step to show."""
     how = Descent(
-        start=probes.take_point(link, START[sample_class]),
+        start=probes.take_point(link, plane, start_settings(plane)),
         rate=link.take(RATE),
         optimiser=link.take(OPTIMISER),
         equalised=link.take(EQUALISED),
         decay=link.take(DECAY),
-        sample_class=sample_class,
+        sample_class=plane.sample_class,
+        head=plane.head,
+        axes=plane.axes,
     )
     return how, int(link.take(STEP))
 
@@ -87,7 +93,7 @@ def take_descent(link: Link, sample_class: int = 1) -> tuple[Descent, int]:
 def link_texts(how: Descent) -> dict[str, str]:
     """What shows this descent in Explore; nothing for the usual one."""
     link = Link({})
-    settings: tuple[Any, ...] = (*START[how.sample_class], RATE, OPTIMISER, EQUALISED, DECAY)
+    settings: tuple[Any, ...] = (*start_settings(how.plane), RATE, OPTIMISER, EQUALISED, DECAY)
     values = (*how.start, how.rate, how.optimiser, how.equalised, how.decay)
     for setting, value in zip(settings, values, strict=True):
         link.record(setting, value)
@@ -95,15 +101,16 @@ def link_texts(how: Descent) -> dict[str, str]:
 
 
 def start_pin(how: Descent) -> Pin:
-    return Pin("start", "Start", how.start, "S")
+    return probes.pin(how.plane, "Start", how.start)
 
 
-def options(objectives: Iterable[Objective]) -> Node:
+def options(objectives: Iterable[Objective], plane: Plane) -> Node:
     """All the controls but the sliders. A switch shows only if it can make a difference."""
     families = [CATALOG[objective.key] for objective in objectives]
-    badge = control(START[1][0].key, h.span(".badge")["S"])
+    start = start_settings(plane)
+    badge = control(start[0].key, h.span(".badge")["S"])
     return [
-        row(badge, probes.point_boxes(START[1])),
+        row(badge, probes.point_boxes(start)),
         controls.choice(OPTIMISER),
         any(np.any(family.equaliser != 1) for family in families) and controls.switch(EQUALISED),
         any(family.averaged is not family for family in families) and controls.switch(DECAY),

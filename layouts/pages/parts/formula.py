@@ -108,6 +108,7 @@ def reading_menu(formula: Formula, prefix: str = "") -> Node:
     return controls.select(reading_setting(formula.formula, prefix))
 
 
-def explanation(formula: Formula) -> Node:
+def explanation(formula: Formula, head: str = "tanh") -> Node:
     """The roles of its letters, with a warning if it makes no sense as a loss."""
-    return [h.p(".hint")[formula.reading_in_words], h.p(".alarm")[formula.warning]]
+    words = [formula.reading_in_words, head == "softmax" and f" {formula.softmax_in_words}"]
+    return [h.p(".hint")[words], h.p(".alarm")[formula.warning]]

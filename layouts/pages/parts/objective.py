@@ -12,8 +12,9 @@ from layouts.components.rendering import control
 from layouts.engine.formatting import number
 from layouts.engine.link import Link, Texts
 from layouts.engine.settings import Choice, Number
-from layouts.pages.parts import formula
+from layouts.pages.parts import formula, head
 from objectives import CATALOG, GROUPS, Objective
+from objectives.analysis.plane import Plane
 from objectives.formula.objective import Formula
 
 OBJECTIVE = Choice(
@@ -128,10 +129,15 @@ def caption(objective: Objective) -> str:
     return ", ".join([name, *values])
 
 
-def introduction(objective: Objective) -> Node:
+def introduction(objective: Objective, plane: Plane) -> Node:
+    typed = isinstance(objective, Formula)
+    title: Node = [h.h1[objective.name], h.p(".source")[objective.source]]
+    if refusal := objective.refusal(plane.head):
+        return [title, h.p(".alarm")[refusal, " Choose other outputs, or another objective."]]
+    letters = head.symbols(plane, of_objective=not typed)
     return [
-        h.h1[objective.name],
-        h.p(".source")[objective.source],
-        readouts.formula(objective.latex, wraps=isinstance(objective, Formula)),
-        not isinstance(objective, Formula) and h.p(".note")[objective.note],
+        title,
+        readouts.formula(objective.latex_for(plane.head), wraps=typed),
+        letters and h.p(".hint.note")[letters],
+        not typed and h.p(".note")[objective.note_for(plane.head)],
     ]

@@ -46,9 +46,9 @@ class Panel:
     def key(self) -> str:
         return self.objective.key if self.objective else DIAGRAM
 
-    def texts(self) -> dict[str, Call[Node]]:
+    def texts(self, head: str = "tanh") -> dict[str, Call[Node]]:
         if isinstance(self.objective, Formula):
-            return {f"reading-{self.number}": call(formula.explanation, self.objective)}
+            return {f"reading-{self.number}": call(formula.explanation, self.objective, head)}
         return {}
 
     def card(self, link: Link, *contents: Node) -> Node:
@@ -62,7 +62,7 @@ class Panel:
             inputs = [
                 formula.box(link, f"{i}."),
                 inputs,
-                readouts.formula(objective.latex, wraps=True),
+                readouts.formula(objective.latex_for(link.texts.get("head", "tanh")), wraps=True),
                 reading,
             ]
         return h.section(".panel")[

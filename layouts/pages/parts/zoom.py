@@ -8,6 +8,7 @@ from layouts.engine.link import Link
 from layouts.engine.plot import Extent, Plot
 from layouts.engine.settings import Numbers
 from layouts.figures.axes import zoomed
+from objectives.analysis.plane import Box, Plane
 from objectives.errors import InputError
 
 
@@ -22,11 +23,23 @@ class Window(Numbers):
         return edges
 
 
+def key(owner: str | int) -> str:
+    return f"{owner}.zoom"
+
+
+def take_window(link: Link, owner: str | int) -> Box | None:
+    edges = link.take(Window(key(owner), "The zoom", width=4, most=1))
+    return ((edges[0], edges[1]), (edges[2], edges[3])) if edges else None
+
+
+def take_view(link: Link, owner: str | int, plane: Plane) -> Plane:
+    """The part of `plane` that the owner's plot shows, which is then drawn afresh in detail."""
+    return replace(plane, window=take_window(link, owner))
+
+
 def zoomable(link: Link, owner: str | int, plot: Plot) -> Plot:
-    """`plot` in the window of the setting "<owner>.zoom", if it has one."""
-    setting = Window(f"{owner}.zoom", "The zoom", width=4, most=1)
+    """`plot`, merely magnified to the window of the setting "<owner>.zoom" if it has one."""
     frame: Call[Any] = plot.frame
-    if edges := link.take(setting):
-        left, right, bottom, top = edges
-        frame = call(zoomed, frame, Extent((left, right), (bottom, top)))
-    return replace(plot, frame=frame, zoom=setting.key)
+    if window := take_window(link, owner):
+        frame = call(zoomed, frame, Extent(*window))
+    return replace(plot, frame=frame, zoom=key(owner))
