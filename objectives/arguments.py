@@ -30,7 +30,7 @@ def logits_and_target(logits: ArrayLike, target: ArrayLike, head: str) -> tuple[
     z = numbers("logits", logits)
     if head == "softmax":
         target = numbers("the target", target, has_outputs=False)[..., None]
-        fits = target.shape[:-1] == z.shape[:-1] or target.ndim == 1 or z.ndim == 1
+        fits = target.shape[:-1] == z.shape[:-1] or target.ndim == 1
         wanted = f"one class index for each pattern, of shape {z.shape[:-1]}"
         if z.shape[-1] < 2:
             raise InputError("a softmax needs at least 2 logits; for one, use head='sigmoid'")
@@ -53,10 +53,10 @@ def signs(z: Array, target: Array, head: str) -> Array:
         raise InputError("logits must be finite numbers")
     if head == "softmax":
         classes = z.shape[-1]
-        is_true = np.equal(target, np.arange(classes), out=np.empty_like(z, dtype=bool))
+        is_true = np.equal(target, np.arange(float(classes)), out=np.empty_like(z, dtype=bool))
         if np.count_nonzero(is_true) < target.size:
             raise InputError(f"the target must be a class index from 0 to {classes - 1}")
-        return 2.0 * is_true - 1.0
+        return is_true.astype(float) * 2.0 - 1.0
     t = target if head == "tanh" else 2.0 * target - 1.0
     if np.count_nonzero(np.abs(t) != 1.0):
         allowed = "-1 and +1" if head == "tanh" else "zeros and ones"

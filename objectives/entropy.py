@@ -12,7 +12,7 @@ from numpy.polynomial.polynomial import polyval
 
 from objectives.base import Array, Objective
 from objectives.errors import InputError
-from objectives.heads import log_sigmoid, log_softmax, total
+from objectives.heads import log_sigmoid, total, true_class
 from objectives.parameter import Domain, tunable
 
 # The work grows in proportion to the order, so it needs an end somewhere.
@@ -46,16 +46,15 @@ class Likelihood(Objective):
     def _loss(self, z: Array, t: Array, head: str) -> Array:
         if head == "sigmoid":
             return total(self._term(log_sigmoid(t * z)))
-        return total(self._term(total(log_softmax(z) * (t > 0))[..., None]))
+        return total(self._term(true_class(z, np.maximum(t, 0.0))[0]))
 
     def _logit_push(self, z: Array, t: Array, head: str) -> Array:
         if head == "sigmoid":
             log_p = log_sigmoid(t * z)
             return t * np.expm1(log_p) * -self._pull(log_p)
-        log_probability, is_true = log_softmax(z), np.maximum(t, 0.0)
-        rivals = np.exp(log_probability) * (1.0 - is_true)
-        pull = self._pull(total(log_probability * is_true)[..., None])
-        return pull * (is_true * total(rivals)[..., None] - rivals)
+        is_true = np.maximum(t, 0.0)
+        log_p, rivals = true_class(z, is_true)
+        return self._pull(log_p) * (is_true * total(rivals)[..., None] - rivals)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -185,10 +184,7 @@ class TargetNode(CrossEntropy):
     def refusal(self, head: str) -> str:
         if head != "softmax":
             return ""
-        return (
-            "The target node method trains each output in its own way, and a softmax ties the "
-            "outputs together, so it has no softmax form."
-        )
+        return "TN needs independent outputs, and a softmax ties them together."
 
     def dragged(self, name: str, value: float) -> Self:
         value = ORDER.check(name, value)

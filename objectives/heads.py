@@ -15,6 +15,8 @@ from objectives.errors import InputError
 Array = NDArray[np.float64] | Any
 
 HEADS = ("tanh", "sigmoid", "softmax")
+# Even a great many numbers as large as e to this power have a finite sum.
+_LARGEST_EXPONENT = 600.0
 
 
 def check_head(head: str) -> None:
@@ -33,7 +35,8 @@ def outputs(logits: Array, head: str) -> Array:
 
 def total(terms: Array) -> Array:
     """The sum along the last axis. A matrix product does it several times faster than `sum`."""
-    return terms @ _ones(terms.shape[-1])
+    ones = _ones(terms.shape[-1])
+    return terms.dot(ones) if terms.ndim == 2 else terms @ ones
 
 
 def sigmoid(x: Array | float) -> Array:
@@ -42,7 +45,7 @@ def sigmoid(x: Array | float) -> Array:
 
 
 def log_sigmoid(x: Array) -> Array:
-    return np.minimum(x, 0) - np.log1p(np.exp(-np.abs(x)))
+    return np.minimum(x, 0.0) - np.log1p(np.exp(-np.abs(x)))
 
 
 def softmax(z: Array) -> Array:
@@ -55,7 +58,22 @@ def log_softmax(z: Array) -> Array:
     weights = np.exp(shifted)
     # The largest weight is 1. It is kept out of the sum, where it would round the tiny ones away.
     largest = np.floor(weights)
-    return shifted - np.log1p(total(weights - largest) + (total(largest) - 1))[..., None]
+    return shifted - np.log1p(total(weights - largest) + (total(largest) - 1.0))[..., None]
+
+
+def true_class(z: Array, is_true: Array) -> tuple[Array, Array]:
+    """Under a softmax, ln p of the class that `is_true` marks, and the other classes' shares.
+
+    The first has a last axis of length 1. The second is P, with 0 for the true class.
+    """
+    ahead = z - total(z * is_true)[..., None]
+    if np.count_nonzero(ahead > _LARGEST_EXPONENT):
+        log_probability = log_softmax(z)
+        return total(log_probability * is_true)[..., None], np.exp(log_probability) * (1 - is_true)
+    # Measured from the true class, the sum needs no search for the largest logit.
+    odds = np.exp(ahead) - is_true
+    against = total(odds)[..., None]
+    return -np.log1p(against), odds / (1.0 + against)
 
 
 @np.errstate(divide="ignore")
@@ -64,10 +82,12 @@ def softmax_logits(probability: Array) -> Array:
     return np.maximum(np.log(probability), -1e6)
 
 
+@np.errstate(over="ignore", divide="ignore")
 def probabilities(z: Array, head: str) -> tuple[Array, Array]:
     """P and 1 - P, each with all its digits."""
     if head == "sigmoid":
-        return sigmoid(z), sigmoid(-z)
+        odds = np.exp(z)
+        return np.reciprocal(1.0 + np.reciprocal(odds)), np.reciprocal(1.0 + odds)
     log_probability = log_softmax(z)
     return np.exp(log_probability), -np.expm1(log_probability)
 

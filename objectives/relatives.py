@@ -254,7 +254,7 @@ class Huber(Distance):
     def _value(self, y: Array, t: Array) -> Array:
         error = np.abs(t - y)
         capped = np.minimum(error, self.delta)
-        return np.sum(capped * (error - capped / 2), axis=-1)
+        return total(capped * (error - capped / 2))
 
     def _gradient(self, y: Array, t: Array) -> Array:
         return np.maximum(np.minimum(y - t, self.delta), -self.delta)

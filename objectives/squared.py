@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from objectives.base import Array, Objective
-from objectives.heads import by_logits, probabilities
+from objectives.heads import by_logits, probabilities, total
 from objectives.parameter import NON_NEGATIVE, SEED, tunable
 
 
@@ -18,11 +18,12 @@ class Distance(Objective):
 
     def _loss(self, z: Array, t: Array, head: str) -> Array:
         error = _error(*probabilities(z, head), t)
-        return self.loss_scale * self._value(error, np.zeros(z.shape[-1]))
+        return self.loss_scale * self._value(error, np.zeros_like(error))
 
     def _logit_push(self, z: Array, t: Array, head: str) -> Array:
         probability, complement = probabilities(z, head)
-        slope = self._gradient(_error(probability, complement, t), np.zeros(z.shape[-1]))
+        error = _error(probability, complement, t)
+        slope = self._gradient(error, np.zeros_like(error))
         return by_logits(-2 * self.loss_scale * slope, probability, complement, head)
 
 
@@ -48,7 +49,7 @@ class MeanSquaredError(Distance):
     loss_scale = 1 / 4
 
     def _value(self, y: Array, t: Array) -> Array:
-        return np.sum((t - y) ** 2, axis=-1)
+        return total((t - y) ** 2)
 
     def _gradient(self, y: Array, t: Array) -> Array:
         return 2 * (y - t)
@@ -104,7 +105,7 @@ class AdditiveNoise(Distance):
         return self.loss_scale * self._value(np.clip(self._goal(t), -1, 1), t)
 
     def _value(self, y: Array, t: Array) -> Array:
-        return np.sum((self._goal(t) - y) ** 2, axis=-1)
+        return total((self._goal(t) - y) ** 2)
 
     def _gradient(self, y: Array, t: Array) -> Array:
         return 2 * (y - self._goal(t))
@@ -113,7 +114,7 @@ class AdditiveNoise(Distance):
         goal = self._goal(t)
         best = np.clip(goal, -1, 1)
         # (goal - y)² - (goal - best)², factored so that nothing cancels near the best output.
-        return np.sum((best - y) * ((goal - y) + (goal - best)), axis=-1)
+        return total((best - y) * ((goal - y) + (goal - best)))
 
     def _goal(self, t: Array) -> Array:
         return t + self.sigma * _standard_normal(self.seed, 1, t.shape[-1])[0]
@@ -135,7 +136,7 @@ class MeanLogSquare(Distance):
     )
 
     def _value(self, y: Array, t: Array) -> Array:
-        return np.sum(np.log1p((t - y) ** 2 / 2), axis=-1)
+        return total(np.log1p((t - y) ** 2 / 2))
 
     def _gradient(self, y: Array, t: Array) -> Array:
         return (y - t) / (1 + (t - y) ** 2 / 2)

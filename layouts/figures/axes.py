@@ -187,7 +187,7 @@ def output_plane(plane: Plane | int = 1, heading: str = "", *, crowded: bool = F
         return zoomed(
             call(output_plane, plane.whole, heading, crowded=crowded), Extent(*plane.window)
         )
-    places, words = _landmarks(plane, roomy=bool(heading))
+    places, words = landmarks(plane, roomy=bool(heading))
     count = len(words) - (crowded or (plane.is_triangle and not heading))
     marks = [
         Lines(joined(list(plane.borders)), width=1.4, dash=(5, 4)),
@@ -196,21 +196,22 @@ def output_plane(plane: Plane | int = 1, heading: str = "", *, crowded: bool = F
     ]
     across, up = plane.view
     titles = ("p₁ − p₂", "p₃") if plane.is_triangle else [letter(plane) + k for k in "₁₂"]
+    # A small plot has no room for a tick as wide as 0.5 beside its title.
     x_ticks, y_ticks = (
-        np.linspace(low, high, 5 if heading else 3).tolist()
+        np.linspace(low, high, 5 if heading else 2 if low == 0 else 3).tolist()
         for low, high in (across, (0, 1) if plane.is_triangle else up)
     )
     x, y = Axis(titles[0], across, x_ticks), Axis(titles[1], up, y_ticks)
     return Axes(x, y, WITH_BAR if heading else COMPACT, marks, heading)
 
 
-def _landmarks(plane: Plane, *, roomy: bool) -> tuple[Array, list[str]]:
+def landmarks(plane: Plane, *, roomy: bool) -> tuple[Array, list[str]]:
     """The place and the word for each class's region, and last for the target."""
     t = plane.target
     words = ["hit" if wanted > 0 else "miss" for wanted in t]
     if plane.is_triangle:
-        named = [f"{'class ' * roomy}{k}: {word}" for k, word in enumerate(words, 1)]
-        places = [(0.36, 0.17), (-0.36, 0.17), (0, 0.6), (t[0] * 0.78, -0.04)]
+        named = [f"class {k}: {word}" for k, word in enumerate(words, 1)] if roomy else words
+        places = [(0.3, 0.13), (-0.36, 0.13), (0.03, 0.56), (t[0] * 0.78, 0.07)]
         return np.array(places), [*named, "target"]
     inward = (0.76 if roomy else 0.6) - 0.1 * plane.in_logits
     places = [(-0.48, -0.82), (-0.76, -0.44), (t[0] * inward, t[1] * 0.93)]

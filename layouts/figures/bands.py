@@ -12,6 +12,7 @@ from contourpy import contour_generator
 from numpy.typing import NDArray
 
 from layouts.engine.plot import Extent, Span, Trace
+from layouts.figures.axes import landmarks
 from layouts.figures.layer import Layer, Mark, packed
 from layouts.figures.levels import Levels
 from layouts.figures.marks import Area, Labels, Lines, joined, path_data
@@ -176,13 +177,14 @@ class Bands(Mark):
         """Each contour's value where it crosses the grid's falling diagonal, or one `aside` of it.
 
         On a fixed line the labels glide with a slider instead of hopping about. They keep within
-        `span` across, `room` apart, and clear of the dashes of the borders. Those two are measured
-        as if the view ran from -1 to 1.
+        `span` across, `room` apart, and clear of the borders and the regions' names. Lengths are
+        measured as if the view ran from -1 to 1.
         """
         z = np.flipud(self._z).diagonal(-aside)
         middle, half = plane.in_view((0, 0)), np.ptp(plane.view, axis=1) / 2
         diagonal = (np.flipud(self.grid[0]).diagonal(-aside).T - middle) / half
         borders = shapely.multilinestrings((plane.borders - middle) / half)
+        tags = (landmarks(plane.whole, roomy=self.bar)[0][:-1] - middle) / half
         places: list[Array] = []
         words = []
         ticks = self.levels.ticks()
@@ -191,6 +193,7 @@ class Bands(Mark):
                 share = (self._edges[i] - z[k]) / (z[k + 1] - z[k])
                 place = diagonal[k] + share * (diagonal[k + 1] - diagonal[k])
                 free = span[0] < place[0] < span[1] and abs(place[1]) < 0.96
+                free = free and (np.abs(tags - place) > (0.3, 0.6 * room)).any(axis=1).all()
                 free = free and all(abs(place[1] - other[1]) > room for other in places)
                 if free and shapely.distance(borders, shapely.points(place)) > 0.106:
                     places.append(place)

@@ -106,7 +106,7 @@ def _heights_to_show(curve: Array, span: Span) -> Array:
 @lru_cache(maxsize=1024)
 def _losses(objective: Objective, plane: Plane) -> tuple[Array, Array]:
     """The points of the loss and of its slope."""
-    p = np.clip((1 + _OUTPUTS) / 2, 0.001, 0.999)
+    p = np.clip((1 + _OUTPUTS) / 2, 0.007, 0.999)
     x, z = (_LOGITS, _LOGITS) if plane.in_logits else (p, np.log(p / (1 - p)))
     loss, slope = loss_curve(objective, z, plane.head)
     slope = slope if plane.in_logits else slope / (p * (1 - p))

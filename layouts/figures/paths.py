@@ -46,7 +46,7 @@ class DescentPath:
             Lines(travelled, TRAIL, 2.5),
             Dots(here, "white", 15),
             Dots(here, TRAIL, 12),
-            Dots(here, "white", 0 if self.path.hits[step] else 6),
+            *([] if self.path.hits[step] else [Dots(here, "white", 6)]),
         ]
         # Before the first step there is only the start's own pin to see.
         return Layer(marks if step else marks[:2])
