@@ -14,6 +14,8 @@ from objectives.errors import InputError
 from objectives.optimisers import optimiser
 from objectives.parameter import POSITIVE, Domain
 
+# It stands for the wrong extreme of whichever plane is chosen.
+_USUAL_START: Any = object()
 _STEPS = Domain("a whole number from 1 to 1000000", lambda n: 1 <= n <= 1e6, whole=True)
 
 
@@ -31,7 +33,7 @@ class Descent:
     `start` is in the coordinates of the plane that `head` and `axes` choose.
     """
 
-    start: Any = None
+    start: tuple[float, float] = _USUAL_START
     rate: float = 0.1
     steps: int = 2000
     optimiser: str = "plain"
@@ -53,7 +55,7 @@ class Descent:
 
     def _checked_start(self) -> tuple[float, float]:
         plane = self.plane
-        if self.start is None:
+        if self.start is _USUAL_START:
             return wrong_extreme(plane)
         low, high = plane.limits
         inside = Domain(
@@ -116,7 +118,7 @@ def descend_all(runs: Sequence[tuple[Objective, Descent]]) -> list[Path]:
         objective, how = run
         if refusal := objective.refusal(how.head):
             raise InputError(refusal)
-        batches[objective.averaged.family, replace(how, rate=1, start=None)].append(run)
+        batches[objective.averaged.family, replace(how, rate=1, start=_USUAL_START)].append(run)
     paths = {
         run: path
         for (_, how), batch in batches.items()
