@@ -71,7 +71,9 @@ def main() -> None:
         for patterns, unit, scale in [(32, "µs", 1e6), (1_000_000, "ms", 1e3)]:
             loss, gradient, forward, both = seconds(key, head, patterns)
             times = [f"{each * scale:.0f} {unit}" for each in (loss, gradient)]
-            ratios = [f"{r:.2f}" for r in (loss / forward, gradient / both, (loss + gradient) / both)]
+            ratios = [
+                f"{r:.2f}" for r in (loss / forward, gradient / both, (loss + gradient) / both)
+            ]
             print("|", " | ".join([f"{key}, {head}", f"{patterns:,}", *times, *ratios]), "|")
 
 

@@ -52,7 +52,7 @@ class Objective(ABC):
     # The loss that libraries use is this multiple of the excess, plus a constant.
     loss_scale: ClassVar[float] = 1.0
     # That loss, in the probabilities p and the labels y. A softmax's is given only if it differs.
-    sigmoid_latex: ClassVar[str]
+    sigmoid_latex: ClassVar[str] = ""
     softmax_latex: ClassVar[str] = ""
 
     def __post_init__(self) -> None:
@@ -97,7 +97,7 @@ class Objective(ABC):
         """The equation of `value` for the paper's head, and otherwise of `loss`."""
         if head == "tanh":
             return self.latex
-        return (head == "softmax" and self.softmax_latex) or self.sigmoid_latex
+        return (head == "softmax" and self.softmax_latex) or self.sigmoid_latex or self.latex
 
     def note_for(self, head: str) -> str:
         return self.note

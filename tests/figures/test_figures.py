@@ -18,7 +18,7 @@ from layouts.figures.marks import Area, Labels
 from layouts.figures.surface3d import Surface3D
 from layouts.figures.surfaces import contours, gradient_field
 from objectives import get
-from objectives.analysis.plane import target
+from objectives.analysis.plane import Plane, target
 
 EXTREMES = [
     variant
@@ -130,7 +130,7 @@ def test_numbers_are_written_for_readers(value, shown):
 @pytest.mark.parametrize("key", ["mse", "ce", "cfm"])
 def test_a_surface_is_first_seen_from_its_low_side(key, sample_class):
     objective, t = get(key), target(sample_class)
-    eye = Surface3D(objective, sample_class).layout()["scene"]["camera"]["eye"]
+    eye = Surface3D(objective, Plane(sample_class=sample_class)).layout()["scene"]["camera"]["eye"]
     near = np.array([eye["x"], eye["y"]]) / 2
     assert objective.value(near, t) < objective.value(-near, t)
 

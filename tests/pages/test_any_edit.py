@@ -15,12 +15,15 @@ from tests.views import TABLE, WORDS, edited, uploaded
 MEANT = [
     *("1", "2", "0.5", "on", "formula", "tn", "diagram", "table", "binary", "band", "seed", "(t-y"),
     *("1/y", "0 0", "0 0 start", "1e308 1 a", "0 9 upper1", "0 label", "9 x", "1 feature"),
+    *("tanh", "sigmoid", "softmax", "outputs", "logits"),
     *("0:1:0:1", "5:6:5:6", "1e20:1e20:0:1", "objective=x&number=1", "objective=ce&number=0"),
 ]
 STARTS = [
     ("", "objective=formula&descent=on", None),
     ("", "objective=an&3d=on", None),
+    ("", "objective=tn&head=softmax&descent=on", None),
     ("compare", "panels=formula,an", None),
+    ("compare", "panels=formula,tn&head=sigmoid&axes=logits&start1=19", None),
     ("train", "panels=formula,an&epochs=2", None),
     ("train", "panels=ce&epochs=2", TABLE),
     ("train", "panels=ce&epochs=2", b"a,b\n" + b"oak,no\nelm,yes\n" * 20),
