@@ -31,7 +31,7 @@ def test_an_edit_resends_only_what_it_changes():
 def test_a_panels_slider_changes_that_panel_and_the_summaries_alone():
     usual, steep = (opened("compare", query).scene for query in ("", "3.beta=8"))
     changed = {name for name, plot in steep.plots.items() if plot != usual.plots[name]}
-    assert changed == {"panel-3", "signals", "optima"}
+    assert changed == {"panel-3", "losses", "slopes", "signals", "optima"}
     changed = {name for name, text in steep.texts.items() if text != usual.texts[name]}
     assert changed == {"heading-3", "outcome-3", "legend", "table"}
 
