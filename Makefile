@@ -4,12 +4,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test bench screenshot browser proxy
+.PHONY: run test bench screenshot browser proxy torch
 
 run: .venv/for-running
 	$(BIN)/python app.py $(ARGS)
 
-test: browser proxy
+test: browser proxy torch
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -31,6 +31,9 @@ browser: .venv/for-testing
 
 proxy: .venv/for-testing
 	$(BIN)/python -m tests.nginx
+
+torch: .venv/for-testing
+	$(BIN)/python -m tests.cpu_torch
 
 .venv/created:
 	@$(PYTHON) -c 'import sys; sys.version_info >= (3, 11) or sys.exit( \

@@ -7,5 +7,6 @@ np.float64(2.0)
 from objectives.base import Objective
 from objectives.catalog import CATALOG, GROUPS, get
 from objectives.parameter import Parameter
+from objectives.pytorch import from_torch
 
-__all__ = ["CATALOG", "GROUPS", "Objective", "Parameter", "get"]
+__all__ = ["CATALOG", "GROUPS", "Objective", "Parameter", "from_torch", "get"]

@@ -7,6 +7,8 @@ from urllib.parse import unquote, urlsplit
 
 import pytest
 
+from tests.cpu_torch import torch_or_skip
+
 ROOT = Path(__file__).parent.parent
 PAGES = sorted([*ROOT.glob("README.md"), *ROOT.glob("docs/*.md")])
 FENCE = re.compile(r"^( *)```(?P<language>\w*)[^\n]*\n(?P<code>.*?)^\1```", re.M | re.S)
@@ -58,6 +60,8 @@ def broken_links(page):
 
 @every_page
 def test_examples_run(page, tmp_path, monkeypatch):
+    if "import torch" in page.read_text(encoding="utf-8"):
+        torch_or_skip()
     monkeypatch.chdir(tmp_path)
     run_examples(page)
 

@@ -106,6 +106,7 @@ def test_every_imported_library_is_declared():
             elif isinstance(node, ast.ImportFrom) and not node.level:
                 imported.add(node.module.partition(".")[0])
     libraries = imported - sys.stdlib_module_names - {"layouts", "objectives"}
+    libraries -= {Requirement(line).name for line in PROJECT["optional-dependencies"]["torch"]}
     providers = metadata.packages_distributions()
     needed = {canonicalize_name(providers[library][0]) for library in libraries}
     assert "numpy" in needed

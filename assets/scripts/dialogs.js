@@ -41,8 +41,18 @@ export function listenToDialogs(session, atRest) {
         `<iframe src="${source}" title="Loss Atlas" width="100%" height="720" style="border: 0"></iframe>`;
     },
     export() {
-      byId("export-python").value = "";
-      exported("python", ({ text }) => (byId("export-python").value = text));
+      const hasObjective = all("#export-plot :checked[data-objective]").length > 0;
+      for (const part of all("#export-objective")) part.hidden = !hasObjective;
+      for (const hint of all("#export-no-objective")) hint.hidden = hasObjective;
+      const chosen = byId("export-plot").value;
+      for (const kind of hasObjective ? ["python", "pytorch"] : ["python"]) {
+        const box = byId(`export-${kind}`);
+        box.value = "";
+        exported(kind, ({ text }) => {
+          // An answer may arrive after another figure has been chosen.
+          if (byId("export-plot").value === chosen) box.value = text;
+        });
+      }
     },
   };
 
@@ -56,9 +66,8 @@ export function listenToDialogs(session, atRest) {
 
   on("click", "[data-save]", ({ dataset: { save: format = "" } }) => {
     const plot = byId(`plot-${byId("export-plot").value}`);
-    const download = `${
-      plot.getAttribute("aria-label")?.replace(/[^\p{L}\p{N}]+/gu, "-")
-    }.${format}`;
+    const title = String(all("#export-plot :checked")[0].textContent);
+    const download = `${title.replace(/[^\p{L}\p{N}]+/gu, "-")}.${format}`;
     /** @param {string} href */
     const save = (href) => Object.assign(document.createElement("a"), { href, download }).click();
     if (format !== "csv") {

@@ -1,4 +1,4 @@
-"""The Share and Export dialogs. `assets/dialogs.js` fills in their links and saves their files."""
+"""The Share and Export dialogs. `assets/scripts/dialogs.js` fills them in and saves files."""
 
 import htpy as h
 from htpy import Node
@@ -6,6 +6,7 @@ from htpy import Node
 from layouts.components.arrangement import row, stack
 from layouts.components.rendering import Rendering, component
 from layouts.engine.presentation import PROJECTOR
+from layouts.engine.scene import ALL_PANELS
 
 
 @component
@@ -44,7 +45,19 @@ def share(page: Rendering) -> Node:
 
 @component
 def export(page: Rendering) -> Node:
-    plots = [h.option(value=name)[plot.title] for name, plot in page.view.scene.plots.items()]
+    scene = page.view.scene
+    plots = [
+        h.option(value=name, data_objective=plot.objective is not None)[plot.title]
+        for name, plot in scene.plots.items()
+    ]
+    if len(scene.panels) > 1:
+        plots.append(h.option(value=ALL_PANELS)["All panels"])
+    pytorch = any(plot.objective for plot in scene.plots.values()) and [
+        h.p("#export-no-objective.hint")["For PyTorch code, choose a figure of one objective."],
+        h.div("#export-objective.stack")[
+            _copyable("export-pytorch", "PyTorch: its objective as a loss", "Copy the PyTorch", 17)
+        ],
+    ]
     saves = [
         h.button(".button.primary", data_save=kind)[f"Save {kind.upper()}"]
         for kind in ("svg", "png", "csv")
@@ -56,8 +69,9 @@ def export(page: Rendering) -> Node:
             h.label(".select")["Figure", h.select("#export-plot")[plots]],
             row(saves),
             _copyable(
-                "export-python", "Python that redraws it in a notebook", "Copy the Python", 7
+                "export-python", "Python that redraws it in a notebook", "Copy the Python", 5
             ),
+            pytorch,
             h.p("#export-trouble.alarm", role="alert"),
         ),
     )

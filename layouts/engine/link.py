@@ -10,6 +10,7 @@ from typing import Any
 from urllib.parse import quote, urlencode
 
 from layouts.engine.settings import Setting, T
+from objectives import Objective
 from objectives.errors import InputError
 
 Texts = Mapping[str, str]
@@ -36,6 +37,7 @@ class Link:
     previous: the texts to fall back on before the defaults.
     upload: the user's own table, if the browser has sent it.
     presets: texts that stand for the defaults, as a lesson's view does.
+    objectives: those made in Python, which no text can name. They stand in for the link's own.
     """
 
     given: Texts
@@ -43,6 +45,7 @@ class Link:
     previous: Texts = field(default_factory=dict)
     upload: Upload | None = None
     presets: Texts = field(default_factory=dict)
+    objectives: tuple[Objective, ...] = ()
     # The rest is filled in as the page takes its settings.
     settings: dict[str, Setting[Any]] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)

@@ -72,7 +72,7 @@ class SweepRequest(ViewRequest):
 
 class ExportRequest(ViewRequest):
     plot: Name
-    kind: Literal["figure", "csv", "python"]
+    kind: Literal["figure", "csv", "python", "pytorch"]
 
 
 class ViewState(TypedDict):

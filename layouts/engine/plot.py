@@ -9,7 +9,7 @@ import numpy as np
 
 from layouts.engine.cache import cached
 from layouts.engine.call import EMPTY, Call
-from objectives.base import Array
+from objectives.base import Array, Objective
 
 Point = tuple[float, float]
 Span = tuple[float, float]
@@ -88,7 +88,10 @@ class Pin:
 
 @dataclass(frozen=True)
 class Plot:
-    """A click on a `clickable` plot goes to the action "place-pin". `zoom` is a setting's key."""
+    """A click on a `clickable` plot goes to the action "place-pin". `zoom` is a setting's key.
+
+    A plot of one objective names it and its head, so that Export can write them as PyTorch.
+    """
 
     title: str
     frame: Call[Frame]
@@ -97,6 +100,8 @@ class Plot:
     pins: tuple[Pin, ...] = ()
     clickable: bool = False
     zoom: str = ""
+    objective: Objective | None = None
+    head: str = "tanh"
 
     @property
     def layers(self) -> dict[Depth, Call[Layer]]:

@@ -16,6 +16,9 @@ from layouts.engine.plot import Depth, Extent, Frame, Layer, Plot, frame_of
 # When the browser fetches a slider's frames: at once, when the pointer comes near, or not at all.
 Sweeping = Literal["ahead", "near", "never"]
 
+# Under this name, all of a scene's panels are exported as one figure.
+ALL_PANELS = "panels"
+
 
 class Slot(NamedTuple):
     """A place on the page whose contents can follow a slider: a read-out or a plot's layer."""
@@ -47,6 +50,11 @@ class Scene:
     def seconds(self) -> float:
         """How much work it is, known before any of that work starts."""
         return self.other_seconds + sum(job.seconds for job in self.jobs)
+
+    @property
+    def panels(self) -> list[Plot]:
+        """The plots that stand side by side, as Compare's do."""
+        return [plot for name, plot in self.plots.items() if name.startswith("panel-")]
 
     @cached_property
     def contents(self) -> dict[Slot, Call[str]]:

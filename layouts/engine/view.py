@@ -9,6 +9,7 @@ from layouts.engine.messages import Edit
 from layouts.engine.presentation import Presentation
 from layouts.engine.query import open_link
 from layouts.engine.scene import Changes, Page
+from objectives import Objective
 from objectives.errors import InputError
 
 MOST_CHARACTERS = 4000
@@ -24,11 +25,16 @@ class View:
 
     @classmethod
     def opened(
-        cls, page: Page, query: str, upload: Upload | None = None, private: Mapping[str, str] = {}
+        cls,
+        page: Page,
+        query: str,
+        upload: Upload | None = None,
+        private: Mapping[str, str] = {},
+        objectives: tuple[Objective, ...] = (),
     ) -> "View":
         """The view that a link opens, with a notice for whatever in it cannot be used."""
         link = open_link(query)
-        link = replace(link, given={**private, **link.given}, upload=upload)
+        link = replace(link, given={**private, **link.given}, upload=upload, objectives=objectives)
         try:
             view = cls(page, link)
         except InputError as error:

@@ -38,7 +38,9 @@ class LineStyle(NamedTuple):
 
 def line_style(key: str, place: int) -> LineStyle:
     """The dashes follow the `place` in a list, so that curves differ by more than colour."""
-    colour = _OBJECTIVES[list(CATALOG).index(key) % len(_OBJECTIVES)]
+    # Objectives from outside the catalog take the last colours, which the paper's do not use.
+    index = list(CATALOG).index(key) if key in CATALOG else -1 - place
+    colour = _OBJECTIVES[index % len(_OBJECTIVES)]
     return LineStyle(colour, _DASHES[place % len(_DASHES)])
 
 

@@ -105,6 +105,8 @@ def scene(link: Link) -> Scene:
                 caption(objective),
                 background=call(contours, objective, view, bar=False),
                 foreground=call(descent.progress, run, step),
+                objective=objective,
+                head=plane.head,
             )
             texts[f"outcome-{i}"] = call(descent.outcome, run)
     runs = [descent.Run(entry.objective, how) for entry in entries]

@@ -126,6 +126,8 @@ def scene(link: Link) -> Scene:
         call(surfaces.contours, objective, left, logarithmic=log, shade=shade),
         path,
         pins(of_field=False),
+        objective=objective,
+        head=plane.head,
         clickable=True,
         zoom=zoom.key("contour"),
     )
@@ -137,6 +139,8 @@ def scene(link: Link) -> Scene:
         call(surfaces.gradient_field, objective, right, through_sigmoid=on_logits),
         path,
         pins(of_field=True),
+        objective=objective,
+        head=plane.head,
         clickable=True,
         zoom=zoom.key("field"),
     )
@@ -153,7 +157,7 @@ def scene(link: Link) -> Scene:
         texts["reading"] = call(formula.explanation, objective, plane.head)
     if in_3d:
         raised = call(surface, objective, plane, log, tuple(pinned.items()), run, step, shade)
-        plots["contour"] = Plot(f"{name}: surface", raised)
+        plots["contour"] = Plot(f"{name}: surface", raised, objective=objective, head=plane.head)
         texts["contour-caption"] = call(caption_3d)
     if objective.refusal(plane.head):
         # Only the regions can be shown. The introduction says why.

@@ -9,6 +9,7 @@ from layouts.engine.link import Link, Upload
 from layouts.engine.messages import ViewRequest
 from layouts.engine.view import View
 from layouts.pages import compare, explore, fit, lessons, train
+from objectives import Objective
 from objectives.errors import InputError
 
 _TOOLS = {page.path: page for page in (explore.PAGE, compare.PAGE, train.PAGE, fit.PAGE)}
@@ -22,11 +23,15 @@ NAVIGATION = {path: page.name for path, page in PAGES.items() if "/" not in path
 
 
 def opened(
-    path: str, query: str = "", upload: Upload | None = None, private: Mapping[str, str] = {}
+    path: str,
+    query: str = "",
+    upload: Upload | None = None,
+    private: Mapping[str, str] = {},
+    objectives: tuple[Objective, ...] = (),
 ) -> View:
     """The view at an address. An unknown path opens Explore, with a notice."""
     page = PAGES.get(path.strip("/").casefold().removeprefix("explore"))
-    view = View.opened(page or explore.PAGE, query, upload, private)
+    view = View.opened(page or explore.PAGE, query, upload, private, objectives)
     if page is None:
         view.link.notices.insert(0, f"There is no page called “{path[:40]}”. This is Explore.")
     return view

@@ -114,7 +114,7 @@ def test_the_header_can_be_switched_off():
 def test_python_does_not_guess_a_doubtful_label(tmp_path):
     file = tmp_path / "trees.csv"
     file.write_bytes(file_of("species length passed"))
-    with pytest.raises(InputError, match="_label"):
+    with pytest.raises(InputError, match="`label`"):
         figure("/train?data=table", "test", table=file)
     assert figure("/train?data=table", "test", table=file, settings={"_label": "0"}).data
 

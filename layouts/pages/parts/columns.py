@@ -229,8 +229,8 @@ def _heading(selection: Selection, column: int, name: str) -> Node:
 
 def waiting(title: str, selection: Selection, data: Choice) -> Scene:
     """What a page shows until its table's columns are settled."""
-    keys = " and ".join(f'"_{role}"' for role in selection.task.roles)
-    advice = f"The table's columns are in doubt; give the position of {keys} in the settings."
+    arguments = " and ".join(f"`{role}`" for role in selection.task.roles)
+    advice = f"The table's columns are in doubt; name them with {arguments}."
     return Scene(
         title,
         lambda: workspace([h.h1[title], upload.chooser(data)], preview(selection)),

@@ -15,6 +15,7 @@ from layouts.engine.settings import Choice, Number
 from layouts.pages.parts import formula, head
 from objectives import CATALOG, GROUPS, Objective
 from objectives.analysis.plane import Plane
+from objectives.errors import InputError
 from objectives.formula.objective import Formula
 
 OBJECTIVE = Choice(
@@ -51,7 +52,10 @@ def parameter_settings(objective: Objective, prefix: str = "") -> dict[str, Numb
 
 def take_objective(link: Link) -> Objective:
     """The objective that the link names, with the parameters that it gives."""
-    return take_tuned(link, link.take(OBJECTIVE))
+    if link.objectives[1:]:
+        raise InputError("Explore shows one objective. Compare shows several.")
+    linked = take_tuned(link, link.take(OBJECTIVE))
+    return link.objectives[0] if link.objectives else linked
 
 
 def take_tuned(

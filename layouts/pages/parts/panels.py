@@ -110,7 +110,7 @@ class PanelList:
             > formula.MOST_TYPED
         ):
             raise InputError(formula.TOO_LONG)
-        return panels
+        return [Panel(i, objective) for i, objective in enumerate(link.objectives, 1)] or panels
 
     def adder(self, link: Link) -> Node:
         """A folded list with a button for each panel that can be added."""

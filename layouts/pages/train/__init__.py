@@ -96,6 +96,7 @@ def scene(link: Link) -> Scene:
                 f"{name}{on}: decisions at epoch {epoch}",
                 call(plots.data_axes, experiment),
                 call(plots.decisions, run, index, epoch),
+                objective=objective,
             ),
         )
         drawn[f"outputs-{i}"] = Plot(
@@ -103,6 +104,7 @@ def scene(link: Link) -> Scene:
             call(plots.output_axes, data, sample_class),
             call(contours, objective.averaged, sample_class, bar=False),
             call(plots.outputs, run, index, epoch, sample_class),
+            objective=objective,
         )
 
     def layout() -> Node:
