@@ -280,10 +280,13 @@ class Objective(ABC):
         return answers.reshape(*patterns, *answers.shape[1:])
 
 
-def stacked(objectives: Sequence[Objective]) -> Objective:
-    """Members of one family as one objective, whose `push` gives each its own row."""
+def stacked(objectives: Sequence[Objective], rows: int = 1) -> Objective:
+    """Members of one family as one objective, whose `push` gives each its own `rows` rows."""
     first = objectives[0]
-    columns = {name: np.array([[o.settings[name]] for o in objectives]) for name in first.settings}
+    columns = {
+        name: np.repeat([[o.settings[name]] for o in objectives], rows, axis=0)
+        for name in first.settings
+    }
     stack = copy(first)
     # What the first member has cached holds for its own settings only, so only fields are kept.
     vars(stack).clear()

@@ -100,8 +100,8 @@ def _leads(probability: Array, complement: Array, t: Array) -> tuple[Array, Arra
 
 
 def _correct(y: Array, t: Array) -> Array:
-    return np.vecdot(y, t > 0)[..., None]
+    return total(y * (t > 0))[..., None]
 
 
 def _over_rivals(terms: Array, t: Array) -> Array:
-    return np.vecdot(terms, t < 0)
+    return total(terms * (t < 0))

@@ -31,7 +31,7 @@ def edited(view, key, value=""):
     return view.edited(Edit(key=key, value=value))
 
 
-def after(view, **changes):
+def after(view, /, **changes):
     """The view after one edit for each keyword, with the notices of them all."""
     return view.after(Edit(key=key, value=value) for key, value in changes.items())
 

@@ -48,11 +48,11 @@ def export(page: Rendering) -> Node:
     scene = page.view.scene
     plots = [
         h.option(value=name, data_objective=plot.objective is not None)[plot.title]
-        for name, plot in scene.plots.items()
+        for name, plot in scene.plots_in_sight.items()
     ]
     if len(scene.panels) > 1:
         plots.append(h.option(value=ALL_PANELS)["All panels"])
-    pytorch = any(plot.objective for plot in scene.plots.values()) and [
+    pytorch = any(plot.objective for plot in scene.plots_in_sight.values()) and [
         h.p("#export-no-objective.hint")["For PyTorch code, choose a figure of one objective."],
         h.div("#export-objective.stack")[
             _copyable("export-pytorch", "PyTorch: its objective as a loss", "Copy the PyTorch", 17)

@@ -42,7 +42,7 @@ def _bar(view: View, navigation: Mapping[str, str]) -> Node:
     welcome = h.a(".welcome", href=address("lessons"))["New here? Try a lesson"]
     tools = [
         h.button(".tool", data_dialog="share")["Share"],
-        bool(view.scene.plots) and h.button(".tool", data_dialog="export")["Export"],
+        bool(view.scene.plots_in_sight) and h.button(".tool", data_dialog="export")["Export"],
         controls.button("Reset", "reset", style=".tool", title="Back to the defaults"),
         h.div(".projector-switch")[controls.switch(PROJECTOR)],
         h.label(".switch")[h.input("#theme", type="checkbox", role="switch"), "Dark"],

@@ -23,6 +23,11 @@ class Job(ABC, Generic[Result]):
     def seconds(self) -> float:
         """An estimate of its work, from sizes alone."""
 
+    @classmethod
+    def seconds_together(cls, jobs: Sequence[Self]) -> float:
+        """An estimate for `run_together`."""
+        return sum(job.seconds for job in jobs)
+
     @property
     def result_bytes(self) -> int:
         return 50_000
@@ -34,6 +39,14 @@ class Job(ABC, Generic[Result]):
     def result(self) -> Result:
         result: Result = run([self])[self]
         return result
+
+
+def total_seconds(jobs: Iterable[Job[Any]]) -> float:
+    """An estimate of the work of `run`, if nothing is in a cache."""
+    kinds: dict[type[Job[Any]], list[Job[Any]]] = {}
+    for job in dict.fromkeys(jobs):
+        kinds.setdefault(type(job), []).append(job)
+    return sum(kind.seconds_together(batch) for kind, batch in kinds.items())
 
 
 def run(jobs: Iterable[Job[Any]]) -> dict[Job[Any], Any]:

@@ -1,6 +1,6 @@
 """How a page says what it shows: it turns a link into a scene, and draws nothing yet."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Literal, NamedTuple
@@ -9,7 +9,7 @@ from htpy import Node, fragment
 
 from layouts.engine.cache import cached
 from layouts.engine.call import Call, call
-from layouts.engine.jobs import Job
+from layouts.engine.jobs import Job, total_seconds
 from layouts.engine.link import Link
 from layouts.engine.plot import Depth, Extent, Frame, Layer, Plot, frame_of
 
@@ -35,6 +35,7 @@ class Scene:
     jobs: the slow computations that its plots and texts need.
     other_seconds: an estimate of any slow work that is not among the jobs.
     waiting_for: why it has no plots yet, if the user has a choice to make first.
+    out_of_sight: the plots and texts that its layout leaves out. Lessons and `figure` can use them.
     """
 
     title: str
@@ -45,11 +46,16 @@ class Scene:
     other_seconds: float = 0
     sweeping: Callable[[str], Sweeping] = lambda _: "ahead"
     waiting_for: str = ""
+    out_of_sight: Collection[str] = ()
 
     @property
     def seconds(self) -> float:
         """How much work it is, known before any of that work starts."""
-        return self.other_seconds + sum(job.seconds for job in self.jobs)
+        return self.other_seconds + total_seconds(self.jobs)
+
+    @property
+    def plots_in_sight(self) -> dict[str, Plot]:
+        return {name: plot for name, plot in self.plots.items() if name not in self.out_of_sight}
 
     @property
     def panels(self) -> list[Plot]:
@@ -59,10 +65,14 @@ class Scene:
     @cached_property
     def contents(self) -> dict[Slot, Call[str]]:
         """The HTML or SVG of each slot."""
-        texts = {Slot("text", name): call(_html, text) for name, text in self.texts.items()}
+        texts = {
+            Slot("text", name): call(_html, text)
+            for name, text in self.texts.items()
+            if name not in self.out_of_sight
+        }
         return texts | {
             Slot(depth, name): call(_svg, layer, plot.frame)
-            for name, plot in self.plots.items()
+            for name, plot in self.plots_in_sight.items()
             for depth, layer in plot.layers.items()
         }
 

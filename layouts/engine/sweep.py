@@ -2,6 +2,7 @@
 
 import math
 import time
+from bisect import bisect_right
 from collections.abc import Collection, Sequence
 
 from layouts.engine import jobs
@@ -20,9 +21,12 @@ def sweep(
     stops: Sequence[int],
     known: Collection[str] = (),
     seconds: float = math.inf,
+    job_seconds: float = math.inf,
 ) -> Sweep:
-    """Draw the slider `key` at as many of these `stops` as `seconds` allow, and at least one."""
-    deadline = time.monotonic() + seconds
+    """Draw the slider `key` at the first of these `stops`, and at as many more as time allows.
+
+    The stops' jobs may take `job_seconds` by their estimate, and then the drawing `seconds`.
+    """
     setting = view.link.settings.get(key)
     if not isinstance(setting, Number) or max(stops) >= len(setting.stops):
         raise InputError(f"This view has no slider “{key}” with these stops.")
@@ -41,8 +45,10 @@ def sweep(
     calls = {slot: [each.scene.contents.get(slot, EMPTY) for each in views] for slot in slots}
     wanted: dict[Slot, list[str]] = {slot: [] for slot in slots if digest(calls[slot]) not in known}
     if wanted:
+        views = _affordable(views, job_seconds)
         jobs.run(job for each in views for job in each.scene.jobs)
 
+    deadline = time.monotonic() + seconds
     for done in range(1, len(views) + 1):
         for slot, contents in wanted.items():
             contents.append(calls[slot][done - 1]())
@@ -59,6 +65,15 @@ def sweep(
     ]
     values = [{k: t for k, t in each.link.texts.items() if k in keys} for each in views[:done]]
     return Sweep(stops=list(stops[:done]), values=values, tracks=tracks)
+
+
+def _affordable(views: list[View], seconds: float) -> list[View]:
+    """The first view, and those after it whose jobs fit in `seconds` or add no work."""
+
+    def work(count: int) -> float:
+        return jobs.total_seconds(job for each in views[:count] for job in each.scene.jobs)
+
+    return views[: bisect_right(range(1, len(views) + 1), max(seconds, work(1)), key=work)]
 
 
 def moving_slots(scenes: Sequence[Scene]) -> list[Slot]:

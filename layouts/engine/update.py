@@ -12,7 +12,7 @@ from layouts.engine.view import View
 
 def update(view: View, html: str, known: Collection[str] = ()) -> Update:
     figures = {}
-    for name, plot in view.scene.plots.items():
+    for name, plot in view.scene.plots_in_sight.items():
         whole, background = digest((name, plot.layers)), digest((name, plot.background))
         if whole not in known:
             figures[name] = Figure(

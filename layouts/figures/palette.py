@@ -48,10 +48,14 @@ def class_colour(label: int) -> str:
     return _CLASSES[label % len(_CLASSES)]
 
 
-def class_tint(label: int) -> str:
-    """The class's colour, a quarter as strong on white."""
-    channels = bytes.fromhex(class_colour(label).removeprefix("#"))
-    return "#" + bytes(191 + channel // 4 for channel in channels).hex()
+def class_tint(label: int, strength: float = 0.25) -> str:
+    return tint(class_colour(label), strength)
+
+
+def tint(colour: str, strength: float) -> str:
+    """The colour, so many times as strong on white."""
+    channels = bytes.fromhex(colour.removeprefix("#"))
+    return "#" + bytes(round(255 - strength * (255 - channel)) for channel in channels).hex()
 
 
 @cache

@@ -3,50 +3,66 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import shapely
 
-from layouts.figures.axes import COMPACT, Axes, Axis
+from layouts.figures.axes import CHART, COMPACT, Axes, Axis
 from layouts.figures.curves import Entry, named_curves
 from layouts.figures.layer import Layer, Mark
 from layouts.figures.levels import round_ticks
-from layouts.figures.marks import Area, Data, Dots, Labels, Lines
-from layouts.figures.palette import INK, MUTED, UNDEFINED, class_colour, class_tint
+from layouts.figures.marks import Area, Data, Dots, Labels, Lines, joined
+from layouts.figures.palette import (
+    INK,
+    MUTED,
+    POINTS,
+    TRAIL,
+    UNDEFINED,
+    LineStyle,
+    class_colour,
+    class_tint,
+)
 from layouts.figures.series import Series
-from objectives.analysis.plane import mesh, region_above
+from objectives import heads
+from objectives.analysis.plane import Plane, mesh, regions_above
 from objectives.base import Array
 from objectives.training import Classifier
+from objectives.training.calibration import log_probabilities
 from objectives.training.datasets import Samples, bayes_boundary
-from objectives.training.experiment import Experiment, FromTable, MadeUp, principal_plane
-from objectives.training.metrics import Scores
+from objectives.training.experiment import Draw, FromTable, MadeUp, Trained, principal_plane
 
 # More dots than these add weight to a frame but nothing to the eye.
 ON_THE_DATA, ON_THE_CONTOURS = 300, 150
+# A region grows darker at each of these confidences. It starts with the first of the tints.
+CONFIDENCES, TINTS = (0.7, 0.9, 0.99), (0.06, 0.17, 0.29, 0.42)
+LOSSES = {"training loss": LineStyle(POINTS, (5, 3)), "test loss": LineStyle(TRAIL, ())}
+# It takes as much room as a square plot with COMPACT margins, and has more of it for numbers.
+PANEL = COMPACT._replace(left=56, bottom=40, shape=1.04)
 
 
 @dataclass(frozen=True, eq=False)
 class DataPlane:
-    """The square on which an experiment's samples and decisions are drawn."""
+    """The square on which the samples and a network's decisions are drawn."""
 
-    experiment: Experiment
+    draw: Draw
 
     @cached_property
     def reach(self) -> float:
-        if isinstance(self.experiment.data, MadeUp):
+        if isinstance(self.draw.data, MadeUp):
             return 1
         return float(np.ceil(np.quantile(np.abs(self.shown.x), 0.995)))
 
     @cached_property
     def plane(self) -> tuple[Array, Array, Array]:
-        if isinstance(self.experiment.data, MadeUp):
+        if isinstance(self.draw.data, MadeUp):
             return np.zeros(2), np.eye(2), np.eye(2)
-        return principal_plane(self.experiment.samples[0].x)
+        return principal_plane(self.draw.training.x)
 
     @cached_property
     def shown(self) -> Samples:
         origin, into, _ = self.plane
-        some = some_of(self.experiment.samples[0], ON_THE_DATA)
+        some = some_of(self.draw.training, ON_THE_DATA)
         return Samples((some.x - origin) @ into, some.labels)
 
     @cached_property
@@ -57,7 +73,7 @@ class DataPlane:
         return axis, origin + mesh(axis).reshape(-1, 2) @ out_of
 
     def axes(self) -> Axes:
-        data, reach = self.experiment.data, self.reach
+        data, reach = self.draw.data, self.reach
         marks: list[Mark] = [
             class_dots(self.shown.x[self.shown.labels == label], label, data)
             for label in reversed(range(data.classes))
@@ -65,71 +81,91 @@ class DataPlane:
         if isinstance(data, MadeUp):
             titles = ["x₁", "x₂"]
             if data.shape == "gaussians":
-                marks.append(Lines(bayes_boundary(data.share), INK, 1.4, (5, 4), "Bayes boundary"))
+                marks.append(
+                    Lines(bayes_boundary(data.share or 0.5), INK, 1.4, (5, 4), "Bayes boundary")
+                )
         elif data.inputs > 2:
             titles = ["component 1", "component 2"]
         else:
             titles = [name[:24] for name in (*data.labelled.feature_names, "")[:2]]
         if data.classes > 2:  # So many classes must not differ by colour alone.
-            labels = np.unique(self.shown.labels)
-            middles = [np.median(self.shown.x[self.shown.labels == k], axis=0) for k in labels]
-            marks.append(
-                Labels(np.array(middles), [class_names(data)[k][:12] for k in labels], True)
-            )
+            marks.append(self._names())
         x, y = (Axis(title, (-reach, reach), (-reach, 0, reach)) for title in titles)
         return Axes(x, y, COMPACT, marks)
 
-    def decisions(self, classifier: Classifier, epoch: int) -> Layer:
-        """Where each class's output is the highest."""
+    def _names(self) -> Labels:
+        """Each class's name, on the most central of its samples where there is room for it."""
+        placed: dict[int, tuple[Array, str]] = {}
+        for label in np.unique(self.shown.labels):
+            name = class_names(self.draw.data)[label][:12]
+            spots = self.shown.x[self.shown.labels == label] / self.reach
+            spots = spots[np.argsort(np.abs(spots - np.median(spots, axis=0)).sum(axis=1))]
+            # On a small plot that is 2 across, a letter is about 0.07 wide and 0.16 high.
+            free = (np.abs(spots) < (1 - 0.035 * len(name), 0.95)).all(axis=1)
+            for spot, other in placed.values():
+                room = (0.035 * (len(name) + len(other) + 2), 0.16)
+                free &= (np.abs(spots - spot) > room).any(axis=1)
+            if free.any():
+                placed[label] = spots[free.argmax()], name
+        points = np.reshape([spot for spot, _ in placed.values()], (-1, 2)) * self.reach
+        return Labels(points, [name for _, name in placed.values()], bold=True)
+
+    def decisions(self, classifier: Classifier, epoch: int, temperature: float = 1) -> Layer:
+        """Where each class's output is the highest, darker where the network is surer of it."""
         (axis, x), reach = self.grid, self.reach
-        y = classifier.outputs(x, epoch).T.reshape(-1, len(axis), len(axis))
+        logits = classifier.logits(x, epoch)
         square = shapely.box(-reach, -reach, reach, reach)
-        if np.isnan(y).any():
+        if not np.isfinite(logits).all():
             return Layer([Area(square, UNDEFINED), Labels(np.zeros(2), ["diverged"], bold=True)])
-        first = class_names(self.experiment.data)[0]
-        # The last class lies under all; each other is painted where it beats those beneath it.
-        marks: list[Mark] = [Area(square, class_tint(len(y) - 1))]
-        marks.append(Data(Series(f"The lead of {first}", mesh(axis), y[0] - y[1:].max(axis=0))))
-        for label in reversed(range(len(y) - 1)):
-            ahead = region_above(axis, y[label] - y[label + 1 :].max(axis=0), 0)
-            area = Area(ahead.simplify(reach / 400, preserve_topology=False), class_tint(label))
-            marks += [area, Lines(area.outline(), INK, 1.2)] if len(y) == 2 else [area]
-        return Layer(marks)
+        scaled = log_probabilities(logits / temperature, classifier.head)
+        z, y, log_p = (
+            values.T.reshape(-1, len(axis), len(axis))
+            for values in (logits, heads.outputs(logits, classifier.head), scaled)
+        )
+        # Log-odds change more evenly than probabilities, so their contours need no finer grid.
+        log_odds = log_p - np.log(-np.expm1(np.minimum(log_p, -1e-300)))
+
+        def traced(values: Array, *levels: float) -> Any:
+            regions = regions_above(axis, values, list(levels))
+            return shapely.simplify(regions, reach / 400, preserve_topology=False)
+
+        # A class that never wins needs no tracing, and the first that does lies under all.
+        winners = np.unique(z.argmax(axis=0))
+        ahead = [
+            Area(traced(z[k] - np.delete(z, k, axis=0).max(axis=0), 0)[0], class_tint(k, TINTS[0]))
+            for k in winners[1:]
+        ]
+        levels = [np.log(confidence / (1 - confidence)) for confidence in CONFIDENCES]
+        sure = [
+            Area(region, class_tint(k, strength))
+            for k in winners
+            for region, strength in zip(traced(log_odds[k], *levels), TINTS[1:], strict=True)
+            if not region.is_empty
+        ]
+        first = class_names(self.draw.data)[0]
+        return Layer(
+            [
+                Area(square, class_tint(winners[0], TINTS[0])),
+                *ahead,
+                *sure,
+                Lines(joined([area.outline() for area in ahead]), INK, 1.1),
+                Data(Series(f"The lead of {first}", mesh(axis), y[0] - y[1:].max(axis=0))),
+                Data(Series(f"The probability of {first}", mesh(axis), np.exp(log_p[0]))),
+            ]
+        )
 
 
-@dataclass(frozen=True, eq=False)
-class TrainingRun:
-    """An experiment that has been run."""
-
-    experiment: Experiment
-    classifiers: Sequence[Classifier]
-    epochs: list[int]
-
-    @cached_property
-    def history(self) -> list[tuple[Scores, Scores]]:
-        """Each classifier's training and test scores, with a row for each of `epochs`."""
-        return [self.experiment.scores(classifier, self.epochs) for classifier in self.classifiers]
-
-    def scores(self, index: int, epoch: int) -> tuple[Scores, Scores]:
-        if epoch not in self.epochs:
-            return self.experiment.scores(self.classifiers[index], [epoch])
-        trained, tested = (scores.row(self.epochs.index(epoch)) for scores in self.history[index])
-        return trained, tested
-
-    @cached_property
-    def _shown(self) -> Samples:
-        return some_of(self.experiment.samples[0], ON_THE_CONTOURS)
-
-    def outputs(self, index: int, epoch: int, sample_class: int) -> Layer:
-        """Where some training samples of one class stand, or of all if there are over two."""
-        some, data = self._shown, self.experiment.data
-        classes = data.classes
-        y = self.classifiers[index].outputs(some.x, epoch)
-        if classes == 2:
-            return Layer([class_dots(y[some.labels == sample_class - 1], sample_class - 1, data)])
-        is_own = some.labels[:, None] == np.arange(classes)
-        y = np.column_stack([y[is_own], np.where(is_own, -1, y).max(axis=1)])
-        return Layer([class_dots(y[some.labels == k], k, data) for k in range(classes)])
+def outputs(trained: Trained, epoch: int, plane: Plane) -> Layer:
+    """Where some training samples of one class stand, or of all if there are over two."""
+    some, data = some_of(trained.draw.training, ON_THE_CONTOURS), trained.draw.data
+    ask = trained.classifier.logits if plane.in_logits else trained.classifier.outputs
+    y, labels = ask(some.x, epoch), [plane.sample_class - 1]
+    if data.classes > 2:
+        own_first = (some.labels[:, None] + np.arange(data.classes)) % data.classes
+        y, labels = np.take_along_axis(y, own_first, axis=1), [*range(data.classes)]
+        y = np.column_stack([y[:, 0], y[:, 1] if plane.is_triangle else y[:, 1:].max(axis=1)])
+    points = np.clip(plane.point(y), *np.transpose(plane.view))
+    return Layer([class_dots(points[some.labels == k], k, data) for k in labels])
 
 
 def some_of(samples: Samples, most: int) -> Samples:
@@ -142,7 +178,7 @@ def some_of(samples: Samples, most: int) -> Samples:
 def class_names(data: MadeUp | FromTable) -> tuple[str, ...]:
     """A table's classes go by their own names. A bare number also gets the name of its column."""
     if isinstance(data, MadeUp):
-        return "Class 1", "Class 2"
+        return tuple(f"Class {k + 1}" for k in range(data.classes))
     column = data.table.names[data.label][:20]
     return tuple(
         name[:30] if any(map(str.isalpha, name)) else f"{column} = {name[:12]}"
@@ -165,7 +201,9 @@ def score_axes(epochs: Sequence[int], shares: Array) -> Axes:
     ticks = round_ticks(100 * np.array(span), 4)
     pad = (ticks[-1] - ticks[0]) / 30
     percentages = Axis("%", (ticks[0] - pad, ticks[-1] + pad), ticks)
-    return Axes(Axis("epoch").within((0, epochs[-1]), 4), percentages, grid=True)
+    return Axes(
+        Axis("epoch").within((0, epochs[-1]), 4), percentages, CHART._replace(shape=0.62), grid=True
+    )
 
 
 def score_curves(entries: Sequence[Entry], epochs: Sequence[int], shares: Array) -> Layer:
@@ -175,5 +213,23 @@ def score_curves(entries: Sequence[Entry], epochs: Sequence[int], shares: Array)
     )
 
 
+def loss_axes(epochs: Sequence[int], losses: Array) -> Axes:
+    trained = losses[:, min(2, len(epochs) - 1) :]
+    ticks = round_ticks(np.append(trained, 0), 5)
+    loss = Axis("mean loss", (ticks[0], ticks[-1] + (ticks[-1] - ticks[0]) / 30), ticks)
+    return Axes(Axis("epoch").within((0, epochs[-1]), 4), loss, PANEL, grid=True)
+
+
+def loss_curves(epochs: Sequence[int], losses: Array) -> Layer:
+    """One row of `losses` for each of LOSSES."""
+    finite = np.where(np.isfinite(losses), losses, np.nan)
+    return Layer(
+        [
+            Lines(np.column_stack([epochs, row]), style.colour, 2, style.dash, name)
+            for row, (name, style) in zip(finite, LOSSES.items(), strict=True)
+        ]
+    )
+
+
 def cursor(epoch: int) -> Layer:
-    return Layer([Lines(np.array([(epoch, -10), (epoch, 110)]), MUTED, 1.5)])
+    return Layer([Lines(np.array([(epoch, -1e6), (epoch, 1e6)]), MUTED, 1.5)])

@@ -19,6 +19,8 @@ from layouts.server.pools import SLOW, SWEEPS, BusyError
 QUICK_SECONDS = 0.1
 # A sweep returns what it has after this long, so that others get their turn.
 SWEEP_SECONDS = 0.4
+# Before that, it trains as many of its stops as an estimate fits into this long.
+SWEEP_JOB_SECONDS = 1
 
 
 def page(view: View, path: str, query: str) -> str | None:
@@ -75,7 +77,9 @@ def _sweep(request: SweepRequest) -> tuple[bytes, bool]:
     seconds = math.inf if request.table else SWEEP_SECONDS
     with request_cache(private=bool(request.table)):
         view = site.requested(request)
-        drawn = sweeping.sweep(view, request.slider, request.stops, request.known, seconds)
+        drawn = sweeping.sweep(
+            view, request.slider, request.stops, request.known, seconds, SWEEP_JOB_SECONDS
+        )
     return with_prefix(orjson.dumps(drawn).decode()).encode(), drawn["stops"] == request.stops
 
 

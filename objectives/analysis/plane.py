@@ -281,8 +281,17 @@ def mesh(axis: Array = AXIS) -> Array:
 
 def region_above(grid: Array, z: Array, level: float) -> BaseGeometry:
     """Where the finite `z` exceeds `level`, on a grid of points or on the `mesh` of an axis."""
+    return regions_above(grid, z, [level])[0]
+
+
+def regions_above(grid: Array, z: Array, levels: list[float]) -> list[BaseGeometry]:
+    """`region_above` for each of several levels, which is quicker than one by one."""
     x, y = (grid, grid) if grid.ndim == 1 else np.moveaxis(grid, -1, 0)
-    traced: Any = contour_generator(x, y, z).filled(level, np.inf)
+    tracer = contour_generator(x, y, z)
+    return [_region(tracer.filled(level, np.inf)) for level in levels]
+
+
+def _region(traced: Any) -> BaseGeometry:
     rings = (np.split(xy, ends[1:-1]) for xy, ends in zip(*traced, strict=True))
     polygons = [shapely.Polygon(outline, holes) for outline, *holes in rings]
     return shapely.make_valid(

@@ -47,19 +47,35 @@ def _spiral(side: Array, random: RandomState) -> Array:
     return side[:, None] * arm + random.normal(0, 0.035, arm.shape)
 
 
+def _three(side: Array, random: RandomState) -> Array:
+    """Its third class has the side -3. The three Gaussians lie around the origin."""
+    angle = np.pi / 2 + (1 - side) * np.pi / 3
+    return _polar(0.42, angle) + random.normal(0, 0.24, (len(side), 2))
+
+
 SHAPES: dict[str, Callable[[Array, RandomState], Array]] = {
     "gaussians": _gaussians,
     "moons": _moons,
     "circles": _circles,
     "xor": _xor,
     "spiral": _spiral,
+    "three": _three,
 }
 
 
+def class_count(shape: str) -> int:
+    return 3 if shape == "three" else 2
+
+
 def make(
-    shape: str, size: int = 400, share: float = 0.5, flipped: float = 0, seed: int = 0
+    shape: str, size: int = 400, share: float | None = None, flipped: float = 0, seed: int = 0
 ) -> tuple[Samples, Samples]:
-    """Training and test samples, of which `share` are class 1. Only training labels are flipped."""
+    """Training and test samples. Only training labels are flipped.
+
+    `share` of them are of class 1, by default as many as of any other class.
+    """
+    classes = class_count(shape)
+    share = 1 / classes if share is None else share
     if shape not in SHAPES:
         raise InputError(f"there is no shape {shape!r}; choose from: {', '.join(SHAPES)}")
     if not (size >= 4 and 0 < share <= 0.5 and 0 <= flipped <= 0.5):
@@ -67,12 +83,15 @@ def make(
     random = RandomState([seed, 2])
 
     def draw(count: int) -> Samples:
-        labels = random.permutation(np.arange(count) >= max(2, round(share * count))).astype(int)
+        others = 1 + np.arange(count) % (classes - 1)
+        labels = random.permutation(others * (np.arange(count) >= max(2, round(share * count))))
         return Samples(SHAPES[shape](1 - 2 * labels, random), labels)
 
     test, train = draw(TEST_SAMPLES), draw(size)
-    for members in [np.flatnonzero(train.labels == label) for label in (0, 1)]:
-        train.labels[members[: round(flipped * len(members))]] ^= 1
+    for members in [np.flatnonzero(train.labels == label) for label in range(classes)]:
+        wrong = members[: round(flipped * len(members))]
+        shifts = 1 + np.arange(len(wrong)) % (classes - 1)
+        train.labels[wrong] = (train.labels[wrong] + shifts) % classes
     return train, test
 
 
@@ -98,7 +117,8 @@ def split_rows(labels: Indices, seed: int = 0, held_out: float = 0.25) -> tuple[
     tested = np.zeros(len(labels), dtype=bool)
     for label in np.unique(labels):
         members = np.flatnonzero(labels[order] == label)
-        tested[members[: max(1, round(held_out * len(members)))]] = True
+        # A class with a single sample keeps it for training.
+        tested[members[: max(len(members) > 1, round(held_out * len(members)))]] = True
     return order[~tested], order[tested]
 
 

@@ -6,7 +6,10 @@ model of the noise.
 
 import math
 from abc import ABC, abstractmethod
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from copy import copy
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 
@@ -26,6 +29,16 @@ class Error(ABC):
     @abstractmethod
     def signal(self, x: Array, y: Array, t: Array) -> Array:
         """-∂cost/∂a, where a is the output unit's net input."""
+
+    @property
+    def family(self) -> Hashable:
+        """Errors of one family can be `stacked`."""
+        return self
+
+    @classmethod
+    def stacked(cls, errors: Sequence[Self], rows: int) -> Self:
+        """Members of one family as one error, whose `signal` gives each its own `rows` rows."""
+        return errors[0]
 
 
 @dataclass(frozen=True)
@@ -50,6 +63,16 @@ class Residual(Error):
     def signal(self, x: Array, y: Array, t: Array) -> Array:
         gradient = self.objective.unchecked_gradient(y / self.scale, t / self.scale)
         return -self.weight * self.scale * gradient
+
+    @property
+    def family(self) -> Hashable:
+        return replace(self, scale=1)
+
+    @classmethod
+    def stacked(cls, errors: Sequence[Self], rows: int) -> Self:
+        stack = copy(errors[0])
+        vars(stack)["scale"] = np.repeat([[error.scale] for error in errors], rows, axis=0)
+        return stack
 
     @abstractmethod
     def density(self, at: Array, residuals: Array) -> Array:
@@ -117,6 +140,7 @@ class Band(Error):
             raise InputError(
                 "a band needs as many lower limits as upper ones, and none above its own"
             )
+        vars(self).update(lower=tuple(self.lower), upper=tuple(self.upper))
 
     def outside(self, x: Array, y: Array) -> Array:
         """How far y must rise, or if negative fall, to be within the limits."""

@@ -1,8 +1,8 @@
 """A network with one input, fitted to points."""
 
-from collections import deque
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from objectives.base import Array
 from objectives.errors import InputError
 from objectives.training.errors import Band, Binomial, Error, Huber, LogSquare
-from objectives.training.learning import Recipe, Teacher, learn
+from objectives.training.learning import Recipe, Task, Teacher, learn
 from objectives.training.neighbours import left_to_right, without_outliers
 from objectives.training.network import Network
 from objectives.training.placement import placed
@@ -74,33 +74,53 @@ def fit_together(
     place_units: bool = False,
 ) -> list[Fit]:
     """Like `fit`, for each of `errors`, from the same random weights and batches."""
-    x, t = np.asarray(x, dtype=float), np.asarray(t, dtype=float)
-    if x.ndim != 1 or x.shape != t.shape or not x.size or not np.isfinite(t).all():
-        raise InputError("x and t must be lists of finite numbers, of the same length")
-    if not (np.abs(x) <= 1).all():
-        raise InputError("x must be scaled to lie in [-1, 1]")
-    binomial = [isinstance(error, Binomial) for error in errors]
-    if any(binomial) and not (all(binomial) and np.isin(t, (0, 1)).all()):
-        raise InputError("Binomial needs targets of 0 and 1, and cannot share a run with others")
-
-    def teacher(error: Error) -> Teacher:
-        return lambda y, rows: error.signal(x[rows, None], y, t[rows, None])
-
-    linear = not any(binomial)
-    sizes = (1, *recipe.hidden, 1)
-    random = Network.random(sizes, recipe.weight_scale, recipe.seed, linear_output=linear)
-    starts = [_start(random, error, x, t) if place_units else random for error in errors]
-    stages = learn(
-        list(map(teacher, errors)), x[:, None], 1, recipe, linear_output=linear, starts=starts
-    )
-    [networks] = deque(stages, maxlen=1)  # Only the last epoch is kept.
-    fits = [Fit(networks[i], error, x, t) for i, error in enumerate(errors)]
-    if any(map(_diverged, fits, starts)):
+    tasks = [CurveTask.of(error, x, t, recipe, place_units=place_units) for error in errors]
+    fits = fit_all(tasks)
+    if any(map(_diverged, fits, (task.start for task in tasks))):
         raise InputError(
             f"the fit diverged; lower the recipe's rate, which is {recipe.rate:g}"
             + (", or the strength of its penalties" if recipe.penalties else "")
         )
     return fits
+
+
+@dataclass(frozen=True, eq=False)
+class CurveTask(Task):
+    """Its targets have the columns x and t, since a band's limits depend on x."""
+
+    error: Error
+
+    @classmethod
+    def of(
+        cls, error: Error, x: ArrayLike, t: ArrayLike, recipe: Recipe, *, place_units: bool = False
+    ) -> Self:
+        x, t = np.asarray(x, dtype=float), np.asarray(t, dtype=float)
+        if x.ndim != 1 or x.shape != t.shape or not x.size or not np.isfinite(t).all():
+            raise InputError("x and t must be lists of finite numbers, of the same length")
+        if not (np.abs(x) <= 1).all():
+            raise InputError("x must be scaled to lie in [-1, 1]")
+        linear = not isinstance(error, Binomial)
+        if not linear and not np.isin(t, (0, 1)).all():
+            raise InputError("Binomial needs targets of 0 and 1")
+        sizes = (1, *recipe.hidden, 1)
+        random = Network.random(sizes, recipe.weight_scale, recipe.seed, linear_output=linear)
+        start = _start(random, error, x, t) if place_units else random
+        return cls(start, x[:, None], np.column_stack([x, t]), recipe, error)
+
+    @property
+    def family(self) -> Hashable:
+        return self.error.family
+
+    @classmethod
+    def teacher(cls, tasks: Sequence[Self], rows: int) -> Teacher:
+        error = tasks[0].error.stacked([task.error for task in tasks], rows)
+        return lambda y, targets: error.signal(targets[:, :1], y, targets[:, 1:])
+
+
+def fit_all(tasks: Sequence[CurveTask]) -> list[Fit]:
+    """Fits that may differ in anything, trained in as few stacks as they allow."""
+    pairs = zip(learn(tasks), tasks, strict=True)
+    return [Fit(network, task.error, *task.targets.T) for network, task in pairs]
 
 
 def _start(random: Network, error: Error, x: Array, t: Array) -> Network:

@@ -7,7 +7,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from objectives.base import Array, sigmoid_slope
+from objectives.base import Array, Indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,27 +44,62 @@ class Network:
             start += (n + 1) * m
         return layers
 
+    def widened(self, hidden: tuple[int, ...]) -> tuple[Self, Indices]:
+        """The same function with more hidden units, and where its own weights lie among them all.
+
+        A new unit has only weights of 0, so it gets no error signal and training leaves it so.
+        """
+        sizes = (self.sizes[0], *hidden, self.sizes[-1])
+        places = np.arange(weight_count(sizes))
+        blocks = replace(self, sizes=sizes, weights=places).layers
+        own = np.concatenate(
+            [
+                np.append(matrix[:n, :m], biases[:, :m])
+                for (matrix, biases), (n, m) in zip(blocks, pairwise(self.sizes), strict=True)
+            ]
+        )
+        weights = np.zeros(len(places))
+        weights[own] = self.weights
+        return replace(self, sizes=sizes, weights=weights), own
+
     def outputs(self, x: Array) -> Array:
-        """From patterns (P, inputs) to (..., P, outputs)."""
+        """From patterns (..., P, inputs) to (..., P, outputs)."""
         return self.forward(x)[-1]
+
+    # Both passes work on transposes, so that the patterns lie side by side in memory. numpy is
+    # several times faster along many patterns than along a few units.
 
     def forward(self, x: Array) -> list[Array]:
         """The input, then what each layer puts out."""
         activities = [x]
         for depth, (matrix, biases) in enumerate(self.layers, 1):
-            net_input = activities[-1] @ matrix + biases
-            is_linear = self.linear_output and depth == len(self.layers)
-            activities.append(net_input if is_linear else np.tanh(net_input / 2))
+            if self.linear_output and depth == len(self.layers):
+                net_input = matrix.mT @ activities[-1].mT
+                net_input += biases.mT
+            else:
+                # Halving the few weights is less work than halving the many net inputs.
+                net_input = (matrix / 2).mT @ activities[-1].mT
+                net_input += (biases / 2).mT
+                np.tanh(net_input, out=net_input)
+            activities.append(net_input.mT)
         return activities
 
     def backward(self, activities: list[Array], signal: Array) -> Array:
         """-∂cost/∂weights, from the error `signal` -∂cost/∂a of the output units."""
         pushes: list[Array] = []
+        signal, ones = np.ascontiguousarray(signal.mT), np.ones(signal.shape[-2])
         for depth in reversed(range(len(self.layers))):
-            below = activities[depth]
-            on_matrix = (below.mT @ signal).reshape(*signal.shape[:-2], -1)
-            on_biases = np.ones(signal.shape[-2]) @ signal
-            pushes = [on_matrix, on_biases, *pushes]
+            below = activities[depth].mT
+            on_matrix = (below @ signal.mT).reshape(*signal.shape[:-2], -1)
+            pushes = [on_matrix, signal @ ones, *pushes]
             if depth:
-                signal = (signal @ self.layers[depth][0].mT) * sigmoid_slope(below)
+                # The sigmoid's slope is (1 - y²)/2. Working in place saves large arrays.
+                signal = (self.layers[depth][0] / -2) @ signal
+                squares = below * below
+                squares -= 1
+                signal *= squares
         return np.concatenate(pushes, axis=-1)
+
+
+def weight_count(sizes: tuple[int, ...]) -> int:
+    return sum((n + 1) * m for n, m in pairwise(sizes))

@@ -16,8 +16,8 @@ def regions(atlas, plot):
     return np.asarray(picture.filter(ImageFilter.MedianFilter(15)), dtype=int)
 
 
-def own_accuracy(key, epochs, seed=0):
-    learned, tested = datasets.make("moons", seed=seed)
+def own_accuracy(key, epochs, seed=0, flipped=0):
+    learned, tested = datasets.make("moons", flipped=flipped, seed=seed)
     network = train(get(key), learned.x, learned.labels, Recipe(epochs=epochs, seed=seed))
     return 100 * np.mean(network.predict(tested.x) == tested.labels)
 
@@ -36,14 +36,42 @@ def test_scrubbing_and_playing_show_each_epochs_own_network(atlas):
     expect(atlas.box("epoch")).to_have_value("20")
 
 
+def test_the_trained_boundary_follows_a_slider_that_retrains(atlas):
+    atlas.open("train?panels=mse,ce&epochs=20")
+    accuracy = f"Test {own_accuracy('ce', 20, flipped=0.3):.1f}%"
+    expect(atlas.slot("outcome-2")).not_to_contain_text(accuracy)
+    atlas.grab("flipped")
+    atlas.slide("flipped", 0.3)
+    expect(atlas.slot("outcome-2")).to_contain_text(accuracy)
+    atlas.release()
+    assert atlas.link["flipped"] == "0.3"
+    expect(atlas.slot("outcome-2")).to_contain_text(accuracy)
+
+
+def test_each_view_fills_a_laptop_without_scrolling(atlas):
+    atlas.page.set_viewport_size({"width": 1366, "height": 768})
+    atlas.open("train?epochs=5")
+    for view, plot in [
+        ("Loss", "loss"),
+        ("Calibration", "reliability"),
+        ("Decisions", "decisions"),
+    ]:
+        atlas.press(view)
+        expect(atlas.page.locator("[data-plot]")).to_have_count(4)
+        box = atlas.graph(f"{plot}-4").bounding_box()
+        assert box["height"] > 300
+        assert box["y"] + box["height"] < 768
+
+
 def test_ten_seeds_give_a_mean_and_a_spread_until_they_are_switched_off(atlas):
     atlas.open("train?panels=mse&epochs=5")
+    atlas.press("Scores")
     atlas.press("Repeat over 10 seeds")
     expect(atlas.slot("repeats")).to_contain_text("seeds 0 to 9")
     runs = [own_accuracy("mse", 5, seed) for seed in range(10)]
     shown = numbers(atlas.slot("repeats").locator("td").nth(2).inner_text())
     assert shown == pytest.approx([np.mean(runs), np.std(runs, ddof=1)], abs=0.051)
-    assert atlas.link == {"panels": "mse", "epochs": "5", "repeat": "on"}
+    assert atlas.link == {"panels": "mse", "epochs": "5", "view": "scores", "repeat": "on"}
     on_moons = atlas.slot("repeats").inner_text()
     atlas.press("XOR")
     assert atlas.slot("repeats").inner_text() != on_moons

@@ -8,7 +8,7 @@ from layouts.engine.update import update
 from layouts.pages import site
 from layouts.pages.site import opened
 from objectives.errors import InputError
-from tests.views import after, request_for
+from tests.views import after, request_for, uploaded
 
 
 def resent(**changes):
@@ -77,6 +77,7 @@ def test_moving_a_probe_resends_read_outs_but_no_geometry():
     assert {track["name"] for track in tracks if track["contents"]} == {"probe-A", "remark"}
 
 
-def test_a_slider_that_trains_is_not_swept():
+def test_a_slider_that_retrains_on_a_large_table_is_not_swept():
+    table = b"x,y\n" + b"".join(b"%d,%d\n" % (i, i * i) for i in range(6000))
     with pytest.raises(InputError, match="only on release"):
-        sweep(opened("train"), "hidden", [0])
+        sweep(uploaded(opened("fit"), table), "hidden", [0])

@@ -94,4 +94,6 @@ def test_the_cost_grows_with_the_work():
     queries = ("epochs=2", "", "epochs=400", "repeat=on")
     short, usual, longer, repeated = (opened("train", query).scene.seconds for query in queries)
     assert short < QUICK_SECONDS < usual
-    assert (longer, repeated) == pytest.approx((2 * usual, 11 * usual))
+    assert longer == pytest.approx(2 * usual, rel=0.01)
+    # Ten seeds share one stack.
+    assert 1.5 * usual < repeated < 5 * usual

@@ -8,7 +8,6 @@ from numpy.testing import assert_allclose
 
 from objectives import CATALOG, get
 from objectives.training import Recipe, errors, train
-from objectives.training.classifier import teacher
 from objectives.training.fitting import fit
 from objectives.training.network import Network
 from objectives.training.penalties import Smoothness, Sparsity, WeightDecay
@@ -42,19 +41,19 @@ def assert_downhill(push, cost, network, step=1e-6):
 @pytest.mark.parametrize("by_class", [(1, 1), (1.7, 0.2)], ids=["even", "weighted"])
 @pytest.mark.parametrize("key", OBJECTIVES)
 def test_objectives(key, by_class, hidden):
-    objective, network = OBJECTIVES[key], Network.random((3, *hidden, 2), 1, seed=1)
-    targets, gains = 2 * np.eye(2)[LABELS] - 1, np.take(by_class, LABELS)
-    rows = np.array([7, 0, 3, 10, 5, 2])
-    activities = network.forward(X[rows])
-    signal = teacher(objective, targets, gains[:, None])(activities[-1], rows)
+    objective, recipe = OBJECTIVES[key], Recipe(hidden=hidden, epochs=1, rate=1, seed=1)
+    history = train(objective, X, LABELS, recipe, class_weights=by_class).history
+    rows = np.random.RandomState([recipe.seed, 1]).permutation(len(X))
+    x, targets = ((X - X.mean(axis=0)) / X.std(axis=0))[rows], 2 * np.eye(2)[LABELS[rows]] - 1
     noise = objective.noise(2, len(rows))
 
     def cost(network):
-        y = network.outputs(X[rows])
+        y = np.tanh(network.outputs(x) / 2)
         # Σ (t + noise - y)² differs from Σ (t - y)² by -2 noise·y and a constant.
-        return gains[rows] @ (objective.averaged.excess(y, targets[rows]) - 2 * (noise * y).sum(1))
+        costs = objective.averaged.excess(y, targets) - 2 * (noise * y).sum(1)
+        return np.average(costs, weights=np.take(by_class, LABELS[rows]))
 
-    assert_downhill(network.backward(activities, signal), cost, network)
+    assert_downhill(history.weights[1] - history.weights[0], cost, history[0])
 
 
 def test_a_training_step_lowers_the_weighted_mean_cost_and_the_penalty():
@@ -63,7 +62,7 @@ def test_a_training_step_lowers_the_weighted_mean_cost_and_the_penalty():
     history = train(ce, X, labels, recipe, class_weights=by_class).history
 
     def cost(network):
-        y = network.outputs((X - X.mean(axis=0)) / X.std(axis=0))
+        y = np.tanh(network.outputs((X - X.mean(axis=0)) / X.std(axis=0)) / 2)
         mean = np.average(ce.excess(y, 2 * np.eye(3)[labels] - 1), weights=by_class[labels])
         return mean + 0.1 * sum((matrix**2).sum() for matrix, _ in network.layers)
 

@@ -6,7 +6,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 
 from objectives import get
 from objectives.training import Recipe, train, train_together
-from objectives.training.classifier import teacher
+from objectives.training.classifier import ClassTask, TrainingRows
 from objectives.training.datasets import SHAPES, Samples, make, split
 from objectives.training.experiment import Experiment, MadeUp
 from objectives.training.metrics import score
@@ -41,10 +41,10 @@ def test_a_seed_repeats_its_run_and_another_does_not():
 
 
 def test_noise_is_fresh_for_every_step_pattern_and_output():
-    targets, rows = np.tile([1.0, -1.0], (500, 1)), np.arange(500)
-    teach = teacher(get("an", sigma=0.3), targets, np.ones((500, 1)))
-    # At y = 0 the signal of squared error is the target itself.
-    noise = np.hstack([teach(0 * targets, rows) - targets for _ in range(2)])
+    rows = TrainingRows.of(np.arange(500)[:, None], np.arange(500) % 2)
+    task = ClassTask.of(get("an", sigma=0.3), rows, BRIEF)
+    jitter = task.jitter()
+    noise = np.hstack([(jitter(task.targets) - task.targets)[:, :2] for _ in range(2)])
     assert len(np.unique(noise)) == noise.size
     assert_allclose(np.cov(noise.T), 0.3**2 * np.eye(4), atol=0.02)
 
@@ -54,8 +54,8 @@ def test_the_defaults_learn_every_shape(shape):
     objectives = tuple(map(get, ("mse", "cfm", "ce", "nce")))
     runs = [Experiment(objectives, MadeUp(shape)).reseeded(seed) for seed in range(5)]
     mse, cfm, ce, nce = np.mean([[t.accuracy[0] for _, t in final_scores(r)] for r in runs], axis=0)
-    # The Gaussians overlap, so that no classifier can pass 0.904 but by luck.
-    good = 0.88 if shape == "gaussians" else 0.93
+    # The Gaussians overlap, so that no classifier can pass 0.904, or 0.89 for three, but by luck.
+    good = {"gaussians": 0.88, "three": 0.86}.get(shape, 0.93)
     assert min(mse, ce, nce) > good
     # CFM hardly pushes a sample that is badly wrong, so it may give up a whole cluster or arm.
     assert cfm > (0.7 if shape in ("xor", "spiral") else good)

@@ -112,7 +112,6 @@ def test_placed_units_follow_a_peak_that_random_ones_miss(error, hidden):
         (lambda: fit(Squared(), X, T * np.nan), "finite"),
         (lambda: fit(Squared(), 2 * X, T), "scaled"),
         (lambda: fit(Binomial(), X, T), "0 and 1"),
-        (lambda: fit_together([Binomial(), Squared()], X, T > 0), "share a run"),
         (lambda: fit_together([], X, T), "at least one"),
         (lambda: Huber(0), "scale"),
         (lambda: Band((1,), (0,)), "none above"),

@@ -9,7 +9,7 @@ from numpy.testing import assert_array_equal
 from objectives.training.datasets import SHAPES, Samples, bayes_boundary, make, split
 
 
-@pytest.mark.parametrize("shape", SHAPES)
+@pytest.mark.parametrize("shape", sorted({*SHAPES} - {"three"}))
 def test_share_and_flips_are_exact_and_leave_the_test_samples_alone(shape):
     clean, test = make(shape, 200, share=0.1)
     noisy, same_test = make(shape, 200, share=0.1, flipped=0.2)
@@ -18,6 +18,11 @@ def test_share_and_flips_are_exact_and_leave_the_test_samples_alone(shape):
     assert np.bincount(clean.labels[clean.labels != noisy.labels]).tolist() == [4, 36]
     assert_array_equal(clean.x, noisy.x)
     assert_array_equal(test.labels, same_test.labels)
+
+
+def test_three_classes_are_even_and_wrong_labels_go_to_both_others():
+    clean, noisy = (make("three", 300, flipped=flipped)[0].labels for flipped in (0, 0.2))
+    assert np.bincount(3 * clean + noisy).reshape(3, 3).tolist() == (70 * np.eye(3) + 10).tolist()
 
 
 @pytest.mark.parametrize("share", [0.5, 0.2, 0.02])

@@ -73,6 +73,8 @@ NAMES = {**ERROR.options, "squared": "Squared error", "binary": "Cross-entropy"}
 TYPED_POINT = tuple(
     Number(f"_at{axis}", f"A point's {axis}", 0, -LARGEST, LARGEST) for axis in "xy"
 )
+# Every request reads a table again, so a large one is not swept.
+MOST_SWEPT_ROWS = 5000
 CLICK = "Click to add an outlier, or on a point to remove it. Hollow points lie beyond the edge."
 DRAG = "The limits take the place of the points, and cost nothing between them. Drag the squares."
 
@@ -158,7 +160,8 @@ def scene(link: Link) -> Scene:
     curve = Plot(
         f"{title}: the fit",
         call(plots.curve_axes, source),
-        foreground=call(plots.curve, job),
+        call(plots.dots, job.points),
+        call(plots.curve, job),
         pins=band.limit_pins(link, source) if kind == "band" else (),
         clickable=True,
     )
@@ -167,7 +170,7 @@ def scene(link: Link) -> Scene:
     )
     texts: dict[str, Call[Node]] = {
         "introduction": call(introduction, kind),
-        "noise-caption": call(noise_caption, kind),
+        "noise-caption": call(noise_caption, kind, job),
         "legend": call(legend, kind, source.table is None, source.class_names),
         "warning": call(warning, job) if source.table and kind != "band" else EMPTY,
         "terms": call(terms, job),
@@ -179,7 +182,7 @@ def scene(link: Link) -> Scene:
         drawn,
         texts,
         [job],
-        sweeping=lambda _: "never",
+        sweeping=lambda _: "never" if len(source.xy) > MOST_SWEPT_ROWS else "near",
     )
 
 
@@ -191,7 +194,9 @@ def take_error(link: Link, kind: str, source: Source) -> errors.Error:
     return errors.Binomial() if kind == "binary" else errors.Squared()
 
 
-def noise_caption(kind: str) -> str:
+def noise_caption(kind: str, job: Fitting) -> str:
+    if plots.is_exact(job.result()[0]):
+        return "The fit is exact: it passes through every point, and leaves no noise to model."
     _, caption = ACCOUNTS[kind]
     return caption if kind == "binary" else f"{caption} The end bars take in all beyond."
 
@@ -237,15 +242,17 @@ def legend(kind: str, made_up: bool, class_names: tuple[str, ...]) -> Node:
 def terms(job: Fitting) -> Node:
     """The parts of the cost that training lowered, in the data's own units."""
     fit, unit = job.result()[0], job.points.source.y_scale.half
-    term = fit.fitting_term * unit**2
+    # The residuals of an exact fit are rounding errors, and count for nothing.
+    squared_unit = 0 if plots.is_exact(fit) and not isinstance(job.error, errors.Band) else unit**2
+    term = fit.fitting_term * squared_unit
     values = {
         type(penalty): float(penalty.value(fit.network)) * unit**2
         for penalty in job.recipe.penalties
     }
     cells = {
         "Points P": len(fit.x),
-        "SSE": fit.sse * unit**2,
-        "MSE": fit.mse * unit**2,
+        "SSE": fit.sse * squared_unit,
+        "MSE": fit.mse * squared_unit,
         "Fitting term E/P": term,
         **{f"+ {PENALTIES[penalty].label.lower()}": value for penalty, value in values.items()},
         "= total cost": term + sum(values.values()),

@@ -14,16 +14,19 @@ from layouts.figures.layer import Layer, Mark
 from layouts.figures.levels import round_ticks
 from layouts.figures.marks import Data, Dots, Lines
 from layouts.figures.palette import POINTS, TRAIL, LineStyle
-from layouts.figures.series import Series
+from layouts.figures.series import Notation, Series
 from layouts.pages.fit.band import STRETCHES
 from layouts.pages.fit.points import Points, Source
 from objectives.base import Array
 from objectives.training import Recipe, errors, fitting
+from objectives.training.errors import Error
 from objectives.training.fitting import Fit
+from objectives.training.learning import padded, stack_recipe
 from objectives.training.neighbours import worst_miss
 
 FIT, PLAIN, TRUTH = LineStyle(TRAIL, ()), LineStyle("#2f7fd1", (2, 3)), LineStyle("#8a94a3", (7, 4))
 MOST_DRAWN = 2000
+_X = np.linspace(-1, 1, 241)
 
 
 @dataclass(frozen=True)
@@ -31,23 +34,53 @@ class Fitting(Job[list[Fit]]):
     """Its result is the fit, and for a robust error also that of squared error, to compare with."""
 
     points: Points
-    error: errors.Error
+    error: Error
     recipe: Recipe
 
     @property
+    def errors(self) -> list[Error]:
+        robust = isinstance(self.error, errors.LogSquare | errors.Huber)
+        return [self.error, errors.Squared()] if robust else [self.error]
+
+    @property
+    def places_units(self) -> bool:
+        # A band ignores the points, and a penalty wants smaller weights than placed units have.
+        follows_table = self.points.source.table and not isinstance(self.error, errors.Band)
+        return bool(follows_table and not self.recipe.penalties)
+
+    @property
     def seconds(self) -> float:
-        return 0.2
+        return self.seconds_together([self])
+
+    @classmethod
+    def seconds_together(cls, jobs: Sequence[Self]) -> float:
+        """Each stack has its own steps to take, and each fit adds its arithmetic to them."""
+        stacks = {(len(job.points.xy), stack_recipe(job.recipe)) for job in jobs}
+        seconds = sum(0.1 + 0.03 * len(recipe.penalties) for _, recipe in stacks)
+        for (points, _, recipe), job in _distinct_fits(jobs).items():
+            rows = min(len(points.xy), recipe.batch) + 20 * len(recipe.penalties)
+            seconds += 1e-5 * rows * sum(padded(recipe.hidden)) + 0.06 * job.places_units
+        return seconds
 
     @classmethod
     def run_together(cls, jobs: Sequence[Self]) -> Iterable[list[Fit]]:
-        for job in jobs:
-            robust = isinstance(job.error, errors.LogSquare | errors.Huber)
-            x, t = job.points.source.to_unit(job.points.xy).T
-            # A band ignores the points, and a penalty wants smaller weights than placed units have.
-            follows_table = job.points.source.table and not isinstance(job.error, errors.Band)
-            place_units = bool(follows_table and not job.recipe.penalties)
-            compared = [job.error, errors.Squared()] if robust else [job.error]
-            yield fitting.fit_together(compared, x, t, job.recipe, place_units=place_units)
+        tasks = {}
+        for (points, error, recipe), job in _distinct_fits(jobs).items():
+            x, t = points.source.to_unit(points.xy).T
+            task = fitting.CurveTask.of(error, x, t, recipe, place_units=job.places_units)
+            tasks[points, error, recipe] = task
+        fitted = dict(zip(tasks, fitting.fit_all([*tasks.values()]), strict=True))
+        return ([fitted[job.points, error, job.recipe] for error in job.errors] for job in jobs)
+
+
+def _distinct_fits(jobs: Sequence[Fitting]) -> dict[tuple[Points, Error, Recipe], Fitting]:
+    """Jobs that differ only in s share their fit by squared error."""
+    return {(job.points, error, job.recipe): job for job in jobs for error in job.errors}
+
+
+def is_exact(fit: Fit) -> bool:
+    """Whether all that is left of the residuals is rounding error."""
+    return bool(np.abs(fit.residuals).max() < 1e-9)
 
 
 def missed_at(job: Fitting) -> float | None:
@@ -72,38 +105,48 @@ def _y_axis(title: str, source: Source) -> Axis:
     return Axis(title, source.extent.y, (0, 0.25, 0.5, 0.75, 1), (zero, "0.25", "0.5", "0.75", one))
 
 
-def curve(job: Fitting) -> Layer:
-    """The points and the fit, with whatever there is to compare it with."""
-    source, xy = job.points.source, job.points.xy
-    own, *others = job.result()
-    x = np.linspace(-1, 1, 241)
-    if source.table:  # A table's curve may turn sharply, most of all where its points crowd.
-        x = np.union1d(np.linspace(-1, 1, 961), np.quantile(own.x, (x + 1) / 2, method="nearest"))
-    notations = (source.x_scale, source.y_scale) if source.table else None
-
-    def line(y: Array, style: LineStyle, name: str, width: float = 2) -> Lines:
-        points = np.column_stack([source.x_scale.from_unit(x), source.y_scale.from_unit(y)])
-        return Lines(points, style.colour, width, style.dash, name, notations)
-
-    shown = job.points.shown[:: math.ceil(len(xy) / MOST_DRAWN)]
+def dots(points: Points) -> Layer:
+    """They are a layer of their own, so that most sweeps send them only once."""
+    source, xy = points.source, points.xy
+    shown = points.shown[:: math.ceil(len(xy) / MOST_DRAWN)]
     beyond = np.isin(shown[:, 1], source.extent.y)
     classes = {name: xy[xy[:, 1] == code] for code, name in enumerate(source.class_names)}
     marks: list[Mark] = [
         Dots(shown[~beyond], POINTS, 7, "white"),
         Dots(shown[beyond], "white", 7, POINTS),
         *(
-            Data(Series(name, rows, scattered=True, notations=notations))
+            Data(Series(name, rows, scattered=True, notations=_notations(source)))
             for name, rows in (classes or {"The data": xy}).items()
         ),
     ]
     if not source.table:
-        marks.append(line(truth(source, x), TRUTH, "The truth", 1.5))
-    marks += [line(other.curve(x), PLAIN, "squared error") for other in others]
-    name = f"probability of {source.class_names[1][:20]}" if classes else "fit"
-    marks.append(line(own.curve(x), FIT, name, 2.6))
-    if isinstance(job.error, errors.Band):
-        marks = [*_band(job.error, source), *marks]
+        marks.append(_line(source, _X, truth(source, _X), TRUTH, "The truth", 1.5))
     return Layer(marks)
+
+
+def curve(job: Fitting) -> Layer:
+    """The fit, with whatever there is to compare it with."""
+    source, x = job.points.source, _X
+    own, *others = job.result()
+    if source.table:  # A table's curve may turn sharply, most of all where its points crowd.
+        x = np.union1d(np.linspace(-1, 1, 961), np.quantile(own.x, (x + 1) / 2, method="nearest"))
+    name = f"probability of {source.class_names[1][:20]}" if source.class_names else "fit"
+    return Layer(
+        [
+            *(_band(job.error, source) if isinstance(job.error, errors.Band) else ()),
+            *(_line(source, x, other.curve(x), PLAIN, "squared error", 2) for other in others),
+            _line(source, x, own.curve(x), FIT, name, 2.6),
+        ]
+    )
+
+
+def _line(source: Source, x: Array, y: Array, style: LineStyle, name: str, width: float) -> Lines:
+    points = np.column_stack([source.x_scale.from_unit(x), source.y_scale.from_unit(y)])
+    return Lines(points, style.colour, width, style.dash, name, _notations(source))
+
+
+def _notations(source: Source) -> tuple[Notation, Notation] | None:
+    return (source.x_scale, source.y_scale) if source.table else None
 
 
 def truth(source: Source, x: Array) -> Array:
@@ -140,8 +183,9 @@ def noise_axes(job: Fitting) -> Axes:
         )
     reach = _misses(job)[1]
     title = "distance to the band" if isinstance(job.error, errors.Band) else "residual t − y"
-    heights = [series.points[:, 1] for series in noise(job).series()]
-    ticks = round_ticks(np.concatenate([[0], *heights]), 4)
+    bars, *curves = (series.points[:, 1].max() for series in noise(job).series())
+    # Noise far narrower than a bar would flatten the bars, so its peak may leave the plot.
+    ticks = round_ticks(np.array([0, bars, *np.minimum(curves, 3 * bars)]), 4)
     density = Axis("density", (0, 1.02 * ticks[-1]), ticks)
     return Axes(Axis(title, (-reach, reach), (-reach, 0, reach)), density, SQUARISH, grid=True)
 
@@ -154,7 +198,7 @@ def noise(job: Fitting) -> Layer:
     misses, reach = _misses(job)
     unit = job.points.source.y_scale.half
     density = None
-    if isinstance(job.error, errors.Residual):
+    if isinstance(job.error, errors.Residual) and not is_exact(fit):
         at = np.linspace(-reach, reach, 161)
         density = np.column_stack([at, job.error.density(at / unit, fit.residuals) / unit])
     return fits.histogram(misses, reach, density)

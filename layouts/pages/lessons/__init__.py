@@ -25,7 +25,7 @@ OWN = Path(__file__).with_name("texts")
 # A student's guess, and whether they have looked, stay out of the link.
 REVEALED = Switch("_revealed", "Show the answer")
 # These read-outs explain a plot, so they go right under it.
-KEYS = ("legend", "classes")
+KEYS = ("legend", "classes", "curves")
 
 
 def read_all(folders: Iterable[Path], others: Mapping[str, Page]) -> tuple[Lesson, ...]:
@@ -90,6 +90,7 @@ def scene(lesson: Lesson, following: Lesson | None, source: Page, link: Link) ->
         title=lesson.title,
         layout=partial(layout, lesson, following, link, list(plots), veiled),
         plots=plots,
+        out_of_sight=(),
         texts=texts,
         other_seconds=_seconds(
             lesson.introduction, lesson.question, lesson.task, lesson.answer * revealed

@@ -76,7 +76,10 @@ def _written_steps(steps: int | None) -> str:
 
 def _over_seeds(column: str, link: Link) -> Array:
     """The first panel's score for each of ten seeds."""
-    return repeats.Repeats(train.take(link)[1]).result()[:, 0, repeats.COLUMNS.index(column)]
+    experiment = train.take(link)[1]
+    if not experiment.objectives:
+        raise InputError("none of the link's objectives can be trained with its head and data")
+    return repeats.final_scores(repeats.over_seeds(experiment))[:, 0, repeats.COLUMNS.index(column)]
 
 
 def _fit(link: Link) -> Fit:
@@ -108,6 +111,7 @@ MEASURES = {
     "recall": _trained("Recall of class 1"),
     "gmean": _trained("Geometric mean"),
     "saturated": _trained("Incorrectly saturated"),
+    "ece": _trained("Calibration error"),
     "gap": Measure("fit", _gap, _two_digits),
     "mse": Measure("fit", lambda link: _fit(link).mse, _two_digits),
     "cost": Measure("fit", lambda link: _fit(link).fitting_term, _two_digits),

@@ -1,22 +1,20 @@
 """An experiment over several seeds, since one run can be luck."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Sequence
 
-import htpy as h
 import numpy as np
 from htpy import Node
 
 from layouts.components import readouts
-from layouts.engine.jobs import Job
+from layouts.engine import jobs
 from layouts.engine.settings import Switch
 from layouts.figures.curves import Entry
 from layouts.figures.training import class_names
 from layouts.pages.parts import panels
-from layouts.pages.train.settings import seconds_to_train
+from layouts.pages.train.runs import SECONDS, Training, trainings
 from objectives.base import Array
-from objectives.training.experiment import Experiment
+from objectives.training.experiment import Experiment, Trained
+from objectives.training.metrics import score
 
 SEEDS = 10
 REPEAT = Switch("repeat", f"Repeat over {SEEDS} seeds")
@@ -26,52 +24,61 @@ COLUMNS = [
     "Recall of class 1",
     "Geometric mean",
     "Incorrectly saturated",
+    "Calibration error",
 ]
 
-
-@dataclass(frozen=True)
-class Repeats(Job[Array]):
-    """Its result has the final scores, in the order seed, objective, column."""
-
-    experiment: Experiment
-
-    @property
-    def seconds(self) -> float:
-        return SEEDS * seconds_to_train(self.experiment)
-
-    @classmethod
-    def run_together(cls, jobs: Sequence[Self]) -> Iterable[Array]:
-        return (np.array([_final_scores(job.experiment, k) for k in range(SEEDS)]) for job in jobs)
+# The jobs for each seed.
+Repeats = tuple[tuple[Training, ...], ...]
 
 
-def report(repeats: Repeats | None, entries: Sequence[Entry]) -> Node:
-    if repeats is None:
-        return h.p(".hint")["One run can be luck. Repeat it before you conclude."]
+def over_seeds(experiment: Experiment) -> Repeats:
+    """As many seeds as fit in twice the time that one run may take, and at least two."""
+    first = experiment.recipe.seed
+    repeats = [trainings(experiment.reseeded(first + k)) for k in range(SEEDS)]
+    while len(repeats) > 2 and Training.seconds_together(flattened(repeats)) > 2 * SECONDS:
+        repeats.pop()
+    return tuple(repeats)
+
+
+def flattened(repeats: Sequence[Sequence[Training]]) -> list[Training]:
+    return [job for of_seed in repeats for job in of_seed]
+
+
+def final_scores(repeats: Repeats) -> Array:
+    """In the order seed, objective, column."""
+    results = jobs.run(flattened(repeats))
+    return np.array([[_columns(results[job]) for job in of_seed] for of_seed in repeats])
+
+
+def report(repeats: Repeats, entries: Sequence[Entry]) -> Node:
     rows = [
         [panels.named(entry), *map(mean_and_spread, columns)]
-        for entry, columns in zip(entries, repeats.result().transpose(1, 2, 0), strict=True)
+        for entry, columns in zip(entries, final_scores(repeats).transpose(1, 2, 0), strict=True)
     ]
-    rarest, first = class_names(repeats.experiment.data)[0], repeats.experiment.recipe.seed
+    first, last = (repeats[end][0].experiment for end in (0, -1))
+    rarest = class_names(first.data)[0]
     header = ["Objective", *(column.replace("class 1", rarest) for column in COLUMNS)]
     caption = (
-        f"Mean ± standard deviation at the last epoch, over seeds {first} to {first + SEEDS - 1}. "
+        "Mean ± standard deviation at the last epoch, over seeds "
+        f"{first.recipe.seed} to {last.recipe.seed}. "
         "Each seed draws its own samples, weights and batches."
     )
+    if len(repeats) < SEEDS:
+        caption += f" A run of this size leaves time for {len(repeats)} seeds."
     return readouts.table(header, rows, caption)
 
 
-def _final_scores(experiment: Experiment, repeat: int) -> list[list[float]]:
-    """Each objective's COLUMNS, with the seed moved on by `repeat`."""
-    reseeded = experiment.reseeded(experiment.recipe.seed + repeat)
+def _columns(trained: Trained) -> list[float]:
+    learned, tested = (
+        score(trained.classifier, samples) for samples in (trained.draw.training, trained.draw.test)
+    )
     return [
-        [
-            trained.accuracy[0],
-            tested.accuracy[0],
-            tested.recalls[0, 0],
-            tested.geometric_mean[0],
-            trained.saturated[0],
-        ]
-        for trained, tested in map(reseeded.scores, reseeded.run())
+        learned.accuracy[0],
+        tested.accuracy[0],
+        tested.recalls[0, 0],
+        tested.geometric_mean[0],
+        learned.saturated[0],
+        trained.reliability(-1, trained.temperature(-1)).error,
     ]
 
 

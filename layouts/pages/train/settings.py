@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import replace
-from itertools import pairwise
 
 import htpy as h
 from htpy import Node
@@ -12,13 +11,13 @@ from layouts.components.arrangement import row
 from layouts.components.rendering import control
 from layouts.engine.cache import cached
 from layouts.engine.link import Link
-from layouts.engine.settings import Number, with_stops
+from layouts.engine.settings import Number, Switch, with_stops
 from layouts.pages.parts import columns, descent, upload
+from layouts.pages.parts.head import HEAD
 from layouts.pages.parts.network import HIDDEN, LAYERS, SEED, take_hidden
-from layouts.pages.parts.objective import typed_length
-from objectives import Objective
 from objectives.tables import Table, TableError
 from objectives.training import Recipe
+from objectives.training.datasets import class_count
 from objectives.training.experiment import Experiment, FromTable, MadeUp
 
 SHAPES = {
@@ -27,9 +26,11 @@ SHAPES = {
     "circles": "Circles",
     "xor": "XOR",
     "spiral": "Spiral",
+    "three": "Three classes",
 }
 DATA = upload.data_setting(MadeUp.shape, SHAPES)
-SHARE = Number("share", "Class 1's share", MadeUp.share, 0.02, 0.5, 0.01)
+SHARE = Number("share", "Class 1's share", 0.5, 0.02, 0.5, 0.01)
+SHARES = {2: SHARE, 3: replace(SHARE, default=0.33, high=0.33)}
 FLIPPED = Number("flipped", "Flipped labels", MadeUp.flipped, 0, 0.4, 0.01)
 SIZE = with_stops(
     "size", "Samples", MadeUp.size, (20, 50, 100, 200, 400, 700, 1000, 2000), whole=True
@@ -57,16 +58,15 @@ WEIGHT = with_stops(
     low=1e-5,
     high=10,
 )
-
-# No request may hold a core for much longer than this, so a large run is cut to fit, and says so.
-SECONDS = 2
+TEMPERATURE = Switch("temperature", "Temperature scaling")
 
 
 def take_data(link: Link) -> tuple[MadeUp | FromTable, columns.Selection | None]:
     """Until a table's columns are settled, made-up data stand in, so that settings are kept."""
     shape = upload.take_data(link, DATA)
     if link.upload is None or shape != upload.TABLE:
-        return MadeUp(shape, int(link.take(SIZE)), link.take(SHARE), link.take(FLIPPED)), None
+        size, share = int(link.take(SIZE)), link.take(SHARES[class_count(shape)])
+        return MadeUp(shape, size, share, link.take(FLIPPED)), None
     selection = columns.take(link, link.upload, columns.TRAIN)
     try:
         if selection.table:
@@ -81,10 +81,8 @@ def _from_table(table: Table, label: int, features: tuple[int, ...]) -> FromTabl
     return FromTable(table, label, features)
 
 
-def take_experiment(
-    link: Link, objectives: tuple[Objective, ...], data: MadeUp | FromTable
-) -> Experiment:
-    """The experiment that the link asks for, with only as many epochs as can be afforded."""
+def take_experiment(link: Link, data: MadeUp | FromTable) -> Experiment:
+    """The experiment that the link asks for, as yet without objectives."""
     optimiser = link.take(descent.OPTIMISER)
     recipe = Recipe(
         hidden=take_hidden(link),
@@ -95,27 +93,19 @@ def take_experiment(
         batch=max(Recipe.batch, math.ceil(data.size / 64)),
         seed=int(link.take(SEED)),
     )
-    asked = Experiment(objectives, data, recipe, link.take(descent.EQUALISED), link.take(WEIGHT))
-    epochs = max(1, min(recipe.epochs, int(SECONDS / seconds_to_train(asked) * recipe.epochs)))
-    return replace(asked, recipe=replace(recipe, epochs=epochs))
+    return Experiment(
+        (),
+        data,
+        recipe,
+        link.take(descent.EQUALISED),
+        link.take(WEIGHT),
+        link.take(HEAD),
+        link.take(TEMPERATURE),
+    )
 
 
-def weights_in(experiment: Experiment) -> int:
-    sizes = (experiment.data.inputs, *experiment.recipe.hidden, experiment.data.classes)
-    return sum((n + 1) * m for n, m in pairwise(sizes))
-
-
-def seconds_to_train(experiment: Experiment) -> float:
-    """An estimate from the sizes alone, so that a link gives the same run on any machine."""
-    data, recipe, objectives = experiment.data, experiment.recipe, experiment.objectives
-    units = data.inputs + sum(recipe.hidden) + data.classes
-    per_step = 25 + 10 * len(objectives) + 4 * typed_length(objectives)
-    per_row = len(objectives) * (0.0004 * weights_in(experiment) + 0.008 * units)
-    return 1e-6 * data.size * (per_step / recipe.batch + per_row) * recipe.epochs
-
-
-def data_controls() -> Node:
-    return [controls.slider(setting) for setting in (SHARE, FLIPPED, SIZE)]
+def data_controls(data: MadeUp | FromTable) -> Node:
+    return [controls.slider(setting) for setting in (SHARES[data.classes], FLIPPED, SIZE)]
 
 
 def network_controls() -> Node:
