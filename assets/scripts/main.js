@@ -114,7 +114,8 @@ addEventListener("pageshow", ({ persisted }) => {
   if (value && value !== own) edit({ key: "projector", value });
 });
 
-// Explore points to the lessons on the first visit only.
+// Explore offers the two notations on the first visit only, and until one is chosen.
+on("click", ".welcome button", () => document.body.classList.remove("first-visit"));
 document.body.classList.toggle("first-visit", !stored("localStorage", "visited"));
 stored("localStorage", "visited", "yes");
 

@@ -78,6 +78,15 @@ def player(setting: Number) -> Node:
     return control(setting.key, h.div(".player")[h.div(".keys")[keys], slider(setting)])
 
 
+def for_number(setting: Number) -> Node:
+    """The control that suits a number, for a page that is put together from another's settings."""
+    if setting.key in ("step", "epoch"):
+        return player(setting)
+    if setting.key.endswith("seed"):
+        return seed_box(setting)
+    return slider(setting) if setting.stops else box(setting)
+
+
 def button(label: Node, key: str, value: str = "", style: str = ".button", **more: Any) -> Node:
     """A button that gives `value` to the setting or action called `key`."""
     return h.button(style, name=key, value=value, **more)[label]

@@ -39,7 +39,12 @@ def _bar(view: View, navigation: Mapping[str, str]) -> Node:
         h.a(href=address(path, carried), aria_current="page" if path == section else None)[name]
         for path, name in navigation.items()
     ]
-    welcome = h.a(".welcome", href=address("lessons"))["New here? Try a lesson"]
+    welcome = h.div(".welcome")[
+        h.span["Outputs from"],
+        controls.button("0 to 1, as in PyTorch", "head", "sigmoid", ".button.primary"),
+        h.span["or"],
+        controls.button("−1 to 1, as in the paper", "head", "tanh"),
+    ]
     tools = [
         h.button(".tool", data_dialog="share")["Share"],
         bool(view.scene.plots_in_sight) and h.button(".tool", data_dialog="export")["Export"],
@@ -48,4 +53,9 @@ def _bar(view: View, navigation: Mapping[str, str]) -> Node:
         h.label(".switch")[h.input("#theme", type="checkbox", role="switch"), "Dark"],
     ]
     brand = h.a(".brand", href=address(""))["Loss Atlas"]
-    return h.header(".bar")[brand, h.nav[links], not section and welcome, h.div(".tools")[tools]]
+    return h.header(".bar")[
+        brand,
+        h.nav[links],
+        not section and not view.link.query and welcome,
+        h.div(".tools")[tools],
+    ]

@@ -51,6 +51,7 @@ class Link:
     texts: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
     lacks_upload: bool = False
+    in_lesson: bool = False
 
     def take(self, setting: Setting[T]) -> T:
         """The value of `setting`, or else a fallback and a notice."""
@@ -66,7 +67,7 @@ class Link:
         return value
 
     def start_from(self, presets: Texts) -> None:
-        self.presets = presets
+        self.presets, self.in_lesson = presets, True
         self.given, self.previous = {**presets, **self.given}, {**presets, **self.previous}
 
     def record(self, setting: Setting[T], value: T) -> None:

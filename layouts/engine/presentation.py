@@ -28,6 +28,7 @@ class Keys:
 
 PROJECTOR = Switch("projector", "Projector")
 EMBED = Switch("embed", "Embedded")
+PLOT = Text("plot", "The plot to show alone")
 HIDE = Keys("hide", "The list of hidden controls")
 # These choices follow the user from page to page, even through a page that has no use for them.
 CARRIED = ("head", "axes")

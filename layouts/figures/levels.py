@@ -55,7 +55,7 @@ class Levels:
         return ticks
 
 
-def even_levels(sample: Array, values: Array) -> Levels:
+def even_levels(sample: Array, values: Array, floor: float = -math.inf) -> Levels:
     """Equal steps for `values`, judged by an even `sample`. Close lines mean a steep slope."""
     least, most = _quantiles(values, 0, 1)
     low, high = _quantiles(sample, 0.03, 0.97)
@@ -64,7 +64,7 @@ def even_levels(sample: Array, values: Array) -> Levels:
     low = low if low - least > 0.4 * spread > 0 else least
     high = high if most - high > 0.4 * spread > 0 else most
     if high - low <= 1e-5 * max(abs(low), abs(high), 1e-200):
-        low, high = low - max(abs(low), 1) / 2, high + max(abs(high), 1) / 2
+        low, high = max(floor, low - max(abs(low), 1) / 2), high + max(abs(high), 1) / 2
     step = _round_step((high - low) / MOST_BANDS, (1, 2, 2.5, 5, 10))
     edges = _multiples(step, low, high)
     return Levels(edges, False, least < edges[0] - step / 1e6, most > edges[-1] + step / 1e6)
@@ -74,7 +74,7 @@ def log_levels(sample: Array, values: Array, least_ratio: float = 10) -> Levels:
     """Equal ratios for `values` from 0 up, or equal steps if they span under `least_ratio`."""
     low, high = _quantiles(sample[sample > 1e-250], 0.02, 0.99)
     if high <= least_ratio * low:
-        return even_levels(sample, values)
+        return even_levels(sample, values, floor=0)
     low, high = math.log10(low), math.log10(high)
     if high - low < MOST_BANDS / 3:
         thirds = np.arange(math.floor(3 * low), math.ceil(3 * high) + 1)

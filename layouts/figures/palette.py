@@ -28,7 +28,11 @@ _OBJECTIVES = (
     *("#0d9bb3", "#7a9a1e", "#b5673f", "#6c6fe0", "#c4727f", "#4f8f86", "#e03b4b"),
 )
 _CLASSES = ("#c93c06", "#1d4f9c", *_OBJECTIVES[3:11])
-_DASHES = ((), (9, 4), (2, 3), (6, 6), (), (12, 3, 2, 3), (3, 6))
+# There is one for each panel that a page can have, so no two curves share both colour and dashes.
+_DASHES = (
+    *((), (9, 4), (2, 3), (6, 6), (18, 3), (12, 3, 2, 3), (3, 6)),
+    *((14, 8), (9, 3, 2, 3, 2, 3), (4, 2), (2, 9), (20, 4, 6, 4)),
+)
 
 
 class LineStyle(NamedTuple):

@@ -33,8 +33,8 @@ class DescentPath:
             shapely.simplify(line, tolerance, preserve_topology=False), include_z=True
         )
 
-    def at(self, step: int) -> Layer:
-        """The whole path faint, the part travelled bold, and a dot that fills at a hit."""
+    def at(self, step: int, *, ahead: bool = True) -> Layer:
+        """The part travelled, a dot that fills at a hit, and faintly the path `ahead`."""
         step = min(step, int(self.corners[-1, 2]))
         so_far = self.path.plane.point(self.path.coordinates[: step + 1])
         here = so_far[-1]
@@ -49,4 +49,4 @@ class DescentPath:
             *([] if self.path.hits[step] else [Dots(here, "white", 6)]),
         ]
         # Before the first step there is only the start's own pin to see.
-        return Layer(marks if step else marks[:2])
+        return Layer(marks[0 if ahead else 1 : None if step else 2])

@@ -1,5 +1,6 @@
 """Compare: the paper's figures side by side, racing from one start."""
 
+import math
 from functools import partial
 
 import htpy as h
@@ -23,6 +24,7 @@ from objectives.analysis.curves import signal_curve
 from objectives.analysis.descent import Descent
 from objectives.analysis.plane import Plane
 from objectives.analysis.ranking import misranked_on
+from objectives.analysis.scale import scale_between
 
 PAPER = (None, *map(get, ["mse", "cfm", "mls", "ce", "nce"]), get("nce", n=4), get("tn"))
 PANELS = panels.PanelList(
@@ -32,7 +34,8 @@ PANELS = panels.PanelList(
 )
 
 
-def layout(link: Link, shown: list[panels.Panel], plane: Plane) -> Node:
+def layout(link: Link, shown: list[panels.Panel], how: Descent, step: int) -> Node:
+    plane = how.plane
     objectives = [panel.objective for panel in shown if panel.objective]
     through = "softmax" if plane.head == "softmax" else "sigmoid"
     side: Node = [
@@ -44,9 +47,16 @@ def layout(link: Link, shown: list[panels.Panel], plane: Plane) -> Node:
             head.symbols(plane, of_objective=False),
         ],
         h.div(".dock")[controls.player(descent.STEP), controls.slider(descent.RATE)],
-        h.div(".options")[descent.options(objectives, plane), PANELS.adder(link)],
+        h.div(".options")[
+            descent.options(objectives, plane), slots.text("scale", "hint"), PANELS.adder(link)
+        ],
     ]
-    gallery = [panel.card(link, slots.plot(f"panel-{panel.number}")) for panel in shown]
+    gallery = [
+        panel.card(
+            link, slots.plot(f"panel-{panel.number}"), href=in_explore(panel.objective, how, step)
+        )
+        for panel in shown
+    ]
     below: Node = [
         slots.text("legend"),
         h.div(".views")[charts(plane)],
@@ -82,12 +92,13 @@ def scene(link: Link) -> Scene:
     plots = curve_plots(entries, plane, how.equalised)
     texts: dict[str, Call[Node]] = {
         "legend": call(panels.legend, entries),
-        "table": call(summary, entries, how),
+        "table": call(summary, entries, how, step == how.steps),
+        "scale": call(scale_note, entries, how.plane, how.equalised, how.optimiser),
     }
     for panel in shown:
         i, objective = panel.number, panel.objective
         view = zoom.take_view(link, i, plane)
-        texts |= {f"heading-{i}": call(heading, objective, how), **panel.texts(plane.head)}
+        texts |= {f"heading-{i}": call(heading, objective, plane), **panel.texts(plane.head)}
         on_plane = partial(
             Plot,
             frame=call(output_plane, view),
@@ -104,13 +115,13 @@ def scene(link: Link) -> Scene:
             plots[f"panel-{i}"] = on_plane(
                 caption(objective),
                 background=call(contours, objective, view, bar=False),
-                foreground=call(descent.progress, run, step),
+                foreground=call(descent.progress, run, step, ahead=False),
                 objective=objective,
                 head=plane.head,
             )
-            texts[f"outcome-{i}"] = call(descent.outcome, run)
+            texts[f"outcome-{i}"] = call(descent.outcome_so_far, run, step)
     runs = [descent.Run(entry.objective, how) for entry in entries]
-    return Scene("Compare", partial(layout, link, shown, plane), plots, texts, runs)
+    return Scene("Compare", partial(layout, link, shown, how, step), plots, texts, runs)
 
 
 def curve_plots(entries: tuple[Entry, ...], plane: Plane, equalised: bool) -> dict[str, Plot]:
@@ -142,16 +153,44 @@ def hit_rule(plane: Plane) -> str:
     return f"A class 1 sample is a hit if {wins}"
 
 
-def heading(objective: Objective | None, how: Descent) -> Node:
-    in_paper = how.plane.is_the_papers and objective in PAPER
+def heading(objective: Objective | None, plane: Plane) -> Node:
+    in_paper = plane.is_the_papers and objective in PAPER
     figure = in_paper and h.span(".hint")[f" Fig. {PAPER.index(objective) + 1}"]
+    return [h.span[caption(objective) if objective else "Hit and miss"], figure]
+
+
+def in_explore(objective: Objective | None, how: Descent, step: int) -> str:
+    """The link that opens a panel in Explore, at the same step of the same descent."""
     if objective is None:
-        return ["Hit and miss", figure]
-    texts = {**link_texts(objective), **head.link_texts(how.plane), **descent.link_texts(how)}
-    return [h.a(href=address("", texts), title="Open in Explore")[caption(objective)], figure]
+        return ""
+    texts = {**link_texts(objective), **head.link_texts(how.plane), **descent.link_texts(how, step)}
+    return address("", texts)
 
 
-def summary(entries: tuple[Entry, ...], how: Descent) -> Node:
+def scale_note(entries: tuple[Entry, ...], plane: Plane, equalised: bool, optimiser: str) -> Node:
+    """Which objectives differ only by scale, and what the optimiser makes of scale."""
+    notes = []
+    for i, entry in enumerate(entries):
+        for earlier in entries[:i]:
+            factor = scale_between(entry.objective, earlier.objective, plane, equalised=equalised)
+            if factor is not None:
+                size = "exactly" if math.isclose(factor, 1) else f"{number(factor, 3)} times"
+                notes.append(
+                    f"“{entry.name}” pushes {size} as hard as “{earlier.name}” everywhere. "
+                )
+                break
+    if optimiser == "adam":
+        return [
+            notes,
+            "Adam divides each push by its recent size, so scale gives no lead in this race.",
+        ]
+    return notes and [
+        notes,
+        "A difference in scale acts only as a learning rate does, and Adam divides it out.",
+    ]
+
+
+def summary(entries: tuple[Entry, ...], how: Descent, finished: bool) -> Node:
     signal = curves.signal_symbol(how.head)
     output, extremes = ("y₁", (-0.99, 0.9)) if how.head == "tanh" else ("p₁", (0.005, 0.95))
     header = [
@@ -175,7 +214,7 @@ def summary(entries: tuple[Entry, ...], how: Descent) -> Node:
                 panels.named(entry),
                 share,
                 *(number(s, 3) for s in signals),
-                [bar, descent.outcome(run)],
+                [bar, descent.outcome(run)] if finished else "Play the race to its end",
             ]
         )
     if how.head == "softmax":

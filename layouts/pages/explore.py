@@ -6,6 +6,7 @@ from functools import partial
 
 import htpy as h
 from htpy import Node
+from markupsafe import Markup
 
 from layouts.components import controls, slots
 from layouts.components.arrangement import row, workspace
@@ -18,15 +19,14 @@ from layouts.engine.scene import Changes, Page, Scene
 from layouts.engine.settings import Choice, Switch
 from layouts.figures import surfaces
 from layouts.figures.axes import output_plane
+from layouts.figures.last_layer import last_layer
 from layouts.figures.surface3d import Surface3D
-from layouts.pages.parts import descent, formula, head, probes, zoom
+from layouts.pages.parts import chooser, descent, formula, head, probes, zoom
 from layouts.pages.parts.objective import (
     SAMPLE_CLASS,
     caption,
     draw_again,
     introduction,
-    parameter_controls,
-    picker,
     take_objective,
 )
 from objectives import Objective
@@ -49,13 +49,16 @@ PINNED = Switch("probes", "Pin the probes on the plots", default=True)
 DESCENT = Switch("descent", "Descend from a start")
 
 
-def layout(link: Link, objective: Objective, plane: Plane, descending: bool) -> Node:
+def layout(
+    link: Link, objective: Objective, plane: Plane, descending: bool, offers_sliders: bool
+) -> Node:
     typed = isinstance(objective, Formula) and [
-        slots.text("reading"),
-        formula.reading_menu(objective),
         formula.box(link),
         h.p(".hint.note")[objective.note],
     ]
+    reading = isinstance(objective, Formula) and row(
+        slots.text("reading", "grow"), formula.reading_menu(objective)
+    )
     race = [
         controls.player(descent.STEP),
         controls.slider(descent.RATE),
@@ -69,15 +72,19 @@ def layout(link: Link, objective: Objective, plane: Plane, descending: bool) -> 
         controls.switch(DESCENT),
         descending and descent.options([objective], plane),
     ]
-    side = [
-        slots.text("introduction"),
+    side: Node = [
+        chooser.plain_objectives() if offers_sliders else chooser.menu(objective, False),
         typed and h.div(".stack")[typed],
-        h.div(".dock")[parameter_controls(objective), descending and race],
+        h.div(".dock")[chooser.sliders(objective, offers_sliders), descending and race],
+        offers_sliders and chooser.menu(objective, True),
+        slots.text("network", "network"),
         h.div(".options")[options],
     ]
     where = not plane.in_logits and controls.choice(field_setting(plane))
     views = [
-        h.div(".row.plane-choices")[head.control(head.HEAD), head.control(head.AXES)],
+        h.div(".row.plane-choices")[
+            head.control(head.HEAD), head.control(head.AXES), h.p(".hint")[a_point(plane)]
+        ],
         slots.figure("contour", "Contours", row(controls.switch(IN_3D), controls.choice(LEVELS))),
         slots.figure("field", "Gradient field", where),
     ]
@@ -90,7 +97,23 @@ def layout(link: Link, objective: Objective, plane: Plane, descending: bool) -> 
         ),
         h.div(".probes")[probes.cards(plane)],
     ]
-    return [picker(), workspace(side, h.div(".views")[views], below, "explore")]
+    main = h.div(".stack.main")[
+        slots.text("introduction", "introduction"), reading, h.div(".views")[views]
+    ]
+    return workspace(side, main, below, "explore typed" if typed else "explore")
+
+
+def a_point(plane: Plane) -> str:
+    """What a point of the plane is."""
+    return f"A point is one answer to a class {plane.sample_class} sample; a hit is a right one."
+
+
+def network(plane: Plane, name: str, at: Point, typed: bool) -> Node:
+    letters = head.symbols(plane, of_objective=not typed)
+    return [
+        h.p(".hint")[f"The network's last layer at {name}. ", letters],
+        Markup(last_layer(plane, at)),
+    ]
 
 
 def field_setting(plane: Plane) -> Choice:
@@ -109,7 +132,13 @@ def scene(link: Link) -> Scene:
         how, step = descent.take_descent(link, plane)
         run, pinned["Start"] = descent.Run(objective, how), how.start
         path = call(descent.progress, run, step)
-    link.take(probes.PLACE_OR_START if run else probes.PLACE)
+    placed = link.take(probes.PLACE_OR_START if run else probes.PLACE).title()
+    followed = (
+        ("the start", run.how.start)
+        if run and placed == "Start"
+        else (f"probe {placed}", points[placed])
+    )
+    offers_sliders = chooser.take_sliders(link, objective)
     left, right = (zoom.take_view(link, owner, plane) for owner in ("contour", "field"))
 
     def pins(of_field: bool) -> tuple[Pin, ...]:
@@ -167,7 +196,8 @@ def scene(link: Link) -> Scene:
         plots, texts, run = dict.fromkeys(plots, regions), dict.fromkeys(texts, EMPTY), None
         texts["contour-caption"] = call(str, f"{objective.short_name} has no {plane.head} form.")
     texts["introduction"] = call(introduction, objective.family, plane)
-    page = partial(layout, link, objective, plane, descending)
+    texts["network"] = call(network, plane, *followed, isinstance(objective, Formula))
+    page = partial(layout, link, objective, plane, descending, offers_sliders)
     return Scene(name, page, plots, texts, [run] if run else [])
 
 
@@ -224,10 +254,10 @@ def contour_caption(objective: Objective, plane: Plane, logarithmic: bool) -> st
 
 def field_caption(plane: Plane, maximised: bool, on_logits: bool) -> str:
     if on_logits:
-        return "What reaches the weights: a pale miss is incorrect saturation."
-    moved = "outputs" if plane.head == "tanh" else "probabilities"
-    direction = "uphill" if maximised else "downhill"
-    return f"Learning moves the {moved} {direction}, hardest where it is dark."
+        return "This is what reaches the weights: a pale miss is hardly corrected."
+    squash = "softmax" if plane.head == "softmax" else "sigmoid"
+    way = "Uphill" if maximised else "Downhill"
+    return f"{way} at the outputs. The {squash} passes on less than this."
 
 
 def misranking(objective: Objective, plane: Plane) -> Node:
@@ -246,5 +276,5 @@ def choose_class(link: Link, text: str) -> Changes:
     return {**chosen, "start1": link.given.get("start2"), "start2": link.given.get("start1")}
 
 
-ACTIONS = {**probes.ACTIONS, "redraw": draw_again, "class": choose_class}
+ACTIONS = {**probes.ACTIONS, **chooser.ACTIONS, "redraw": draw_again, "class": choose_class}
 PAGE = Page("", "Explore", scene, {**ACTIONS, **formula.actions("")})

@@ -1,5 +1,6 @@
 """The controls and read-outs of a descent, for any page that shows one."""
 
+import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
@@ -90,11 +91,18 @@ def take_descent(link: Link, plane: Plane = PAPER) -> tuple[Descent, int]:
     return how, int(link.take(STEP))
 
 
-def link_texts(how: Descent) -> dict[str, str]:
+def link_texts(how: Descent, step: int) -> dict[str, str]:
     """What shows this descent in Explore; nothing for the usual one."""
     link = Link({})
-    settings: tuple[Any, ...] = (*start_settings(how.plane), RATE, OPTIMISER, EQUALISED, DECAY)
-    values = (*how.start, how.rate, how.optimiser, how.equalised, how.decay)
+    settings: tuple[Any, ...] = (
+        *start_settings(how.plane),
+        RATE,
+        OPTIMISER,
+        EQUALISED,
+        DECAY,
+        STEP,
+    )
+    values = (*how.start, how.rate, how.optimiser, how.equalised, how.decay, step)
     for setting, value in zip(settings, values, strict=True):
         link.record(setting, value)
     return {"descent": "on", **link.chosen} if link.chosen else {}
@@ -117,9 +125,19 @@ def options(objectives: Iterable[Objective], plane: Plane) -> Node:
     ]
 
 
-def progress(run: Run, step: int) -> Layer:
+def progress(run: Run, step: int, *, ahead: bool = True) -> Layer:
     """The run's path, drawn as far as `step`."""
-    return run.result().at(step)
+    return run.result().at(step, ahead=ahead)
+
+
+def outcome_so_far(run: Run, step: int) -> str:
+    """The outcome without anything that happens after `step`."""
+    path = run.result().path
+    if step == run.how.steps or (path.steps_to_failure or math.inf) <= max(step, 1):
+        return outcome(run)
+    if (steps := path.steps_to_hit) is None or steps > step:
+        return "No hit yet" if step else "Ready to start"
+    return f"Hit after {count(steps, 'step')}" if steps else "Starts as a hit"
 
 
 def outcome(run: Run) -> str:

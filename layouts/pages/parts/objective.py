@@ -8,12 +8,11 @@ import htpy as h
 from htpy import Node
 
 from layouts.components import controls, readouts
-from layouts.components.rendering import control
 from layouts.engine.formatting import number
 from layouts.engine.link import Link, Texts
 from layouts.engine.settings import Choice, Number
-from layouts.pages.parts import formula, head
-from objectives import CATALOG, GROUPS, Objective
+from layouts.pages.parts import formula
+from objectives import CATALOG, Objective
 from objectives.analysis.plane import Plane
 from objectives.errors import InputError
 from objectives.formula.objective import Formula
@@ -108,18 +107,9 @@ def draw_again(link: Link, key: str) -> Texts:
     return {key: str((int(link.texts[key]) + 1) % 2**32)}
 
 
-def picker() -> Node:
-    """A button for each objective, in the catalog's groups."""
-    groups = [
-        controls.chips(heading, [controls.option(OBJECTIVE, o.key, title=o.name) for o in members])
-        for heading, members in GROUPS.items()
-    ]
-    return control(OBJECTIVE.key, h.div(".picker")[groups])
-
-
 def parameter_controls(objective: Objective, prefix: str = "") -> Node:
     settings = parameter_settings(objective, prefix).values()
-    return [controls.slider(s) if s.stops else controls.seed_box(s) for s in settings]
+    return [controls.for_number(setting) for setting in settings]
 
 
 @lru_cache(maxsize=1024)
@@ -134,14 +124,12 @@ def caption(objective: Objective) -> str:
 
 
 def introduction(objective: Objective, plane: Plane) -> Node:
-    typed = isinstance(objective, Formula)
-    title: Node = [h.h1[objective.name], h.p(".source")[objective.source]]
-    if refusal := objective.refusal(plane.head):
-        return [title, h.p(".alarm")[refusal, " Choose other outputs, or another objective."]]
-    letters = head.symbols(plane, of_objective=not typed)
-    return [
-        title,
-        readouts.formula(objective.latex_for(plane.head), wraps=typed),
-        letters and h.p(".hint.note")[letters],
-        not typed and h.p(".note")[objective.note_for(plane.head)],
-    ]
+    typed, refusal = isinstance(objective, Formula), objective.refusal(plane.head)
+    name = objective.name
+    if objective.short_name.casefold() not in name.casefold():
+        name += f" ({objective.short_name})"
+    title: Node = [h.h1[name], h.p(".source")[objective.source]]
+    if refusal:
+        return h.div[title, h.p(".alarm")[refusal, " Choose other outputs, or another objective."]]
+    note = not typed and h.p(".note")[objective.note_for(plane.head)]
+    return [h.div[title, note], readouts.formula(objective.latex_for(plane.head), wraps=typed)]

@@ -51,7 +51,7 @@ class Panel:
             return {f"reading-{self.number}": call(formula.explanation, self.objective, head)}
         return {}
 
-    def card(self, link: Link, *contents: Node) -> Node:
+    def card(self, link: Link, *contents: Node, href: str = "") -> Node:
         """Its heading, then `contents`, then its outcome and its objective's controls."""
         i, objective = self.number, self.objective
         named = {"aria_label": f"Remove panel {i}", "data_once": True}
@@ -65,8 +65,9 @@ class Panel:
                 readouts.formula(objective.latex_for(link.texts.get("head", "tanh")), wraps=True),
                 reading,
             ]
+        name = slots.text(f"heading-{i}")
         return h.section(".panel")[
-            h.header[h.h2[slots.text(f"heading-{i}")], remove],
+            h.header[h.h2[h.a(href=href, title="Open in Explore")[name] if href else name], remove],
             contents,
             h.div(".caption")[slots.text(f"outcome-{i}")],
             h.div[inputs],
