@@ -20,7 +20,7 @@ const sweeps = new Sweeps(session, () => player.refresh());
 const player = new Player(
   (key, stop) => sweeps.frameAt(key, stop),
   (key, value, shown) => edit({ key, value, shown, source: key }),
-  showState,
+  () => (showState(), plotly.followSurface()),
 );
 /** @type {((html: string) => void) | undefined} */
 let morph;

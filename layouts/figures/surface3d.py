@@ -2,9 +2,11 @@
 
 from dataclasses import dataclass
 from functools import cached_property
+from html import escape
 from typing import Any
 
 import numpy as np
+import orjson
 import shapely
 
 from layouts.engine.plot import Extent, Point, Trace
@@ -24,7 +26,7 @@ from objectives.base import Array
 
 @dataclass(frozen=True)
 class Surface3D:
-    """A plot's frame and its only layer. WebGL draws all of it, so it has no SVG."""
+    """A plot's frame and its only layer. WebGL draws all of it."""
 
     objective: Objective
     plane: Plane = PAPER
@@ -51,9 +53,12 @@ class Surface3D:
         return self.bands.series()
 
     def svg(self, extent: Extent) -> str:
-        return ""
+        """In place of SVG, a drag gets this figure on a coarser grid for Plotly to draw."""
+        figure = {"data": self.traces(stride=4), "layout": self.layout()}
+        text = orjson.dumps(figure, option=orjson.OPT_SERIALIZE_NUMPY).decode()
+        return f"<div hidden data-figure>{escape(text, quote=False)}</div>"
 
-    def traces(self) -> list[Trace]:
+    def traces(self, stride: int = 1) -> list[Trace]:
         bands, levels = self.bands, self.bands.levels
         plane = self.plane
         points = [plane.target_point, *(point for _, point in self.pins)]
@@ -68,7 +73,7 @@ class Surface3D:
 
         border = joined([np.linspace(start, end, 101) for start, end in plane.borders])
         data = [
-            _surface(bands),
+            _surface(bands, stride),
             on_surface(border, mode="lines", line={"color": INK, "width": 3}),
             on_surface(np.array(points), mode="markers", marker={"color": INK, "size": 4}),
         ]
@@ -121,13 +126,13 @@ def _height(values: Array, levels: Levels) -> Array:
     return np.clip(levels.straighten(values), *_ends(levels))
 
 
-def _surface(bands: Bands) -> Trace:
+def _surface(bands: Bands, stride: int) -> Trace:
     low, high = _ends(bands.levels)
-    points, values = bands.grid
+    points, values = (each[::stride, ::stride] for each in bands.grid)
     return {
         "type": "surface",
-        "x": packed(points[..., 0]) if bands.fitted else bands.x.tolist(),
-        "y": packed(points[..., 1]) if bands.fitted else bands.y.tolist(),
+        "x": packed(points[..., 0]) if bands.fitted else bands.x[::stride].tolist(),
+        "y": packed(points[..., 1]) if bands.fitted else bands.y[::stride].tolist(),
         "z": packed(_height(values, bands.levels)),
         "customdata": packed(values),
         "hovertemplate": f"{bands.hover} = %{{customdata:.5~g}}<extra></extra>",

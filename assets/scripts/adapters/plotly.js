@@ -76,6 +76,25 @@ export async function draw(plot, onZoom) {
   });
 }
 
+let following = false;
+
+/** A surface has no SVG, so in a drag Plotly draws its frames, and skips those it has no time for. */
+export async function followSurface() {
+  const frame = document.querySelector("[data-svg] [data-figure]:not([data-drawn])");
+  /** @type {Graph} */
+  const graph = frame?.closest("[data-plot]")?.querySelector(".graph");
+  const state = graphs.get(graph);
+  if (following || !frame || !state) return;
+  following = frame.toggleAttribute("data-drawn", true);
+  state.figure = undefined;
+  const { data, layout } = JSON.parse(String(frame.textContent));
+  const sized = { ...layout, width: graph.clientWidth, height: graph.clientHeight };
+  await globals.Plotly.react(graph, data, withCamera(sized, graph), CONFIG);
+  await new Promise(requestAnimationFrame);
+  following = false;
+  followSurface();
+}
+
 /** Free the graphs that have left the page. With `turned`, also those whose 3D view has been turned. */
 export function purge(turned = false) {
   for (const [graph, state] of graphs) {
