@@ -10,7 +10,8 @@ from layouts.server.config import CONFIG
 from layouts.server.document import Document
 from layouts.server.pools import open_pools
 from layouts.server.responses import prepare_responses
-from layouts.server.routes import add_routes, warm_up
+from layouts.server.routes import add_routes
+from layouts.server.warm_up import compress_libraries, start_default_sweeps
 
 app = Document(
     __name__,
@@ -39,7 +40,7 @@ def main() -> None:
             server,
             host=options.host,
             port=options.port,
-            threads=40,
+            threads=96,
             connection_limit=480,
             max_request_body_size=MOST_BODY_BYTES,
             channel_timeout=10,
@@ -48,7 +49,8 @@ def main() -> None:
     except (OSError, ValueError, OverflowError) as error:
         parser.error(f"cannot listen on {options.host}:{options.port}: {error}")
     open_pools("spawn")
-    warm_up(app)
+    compress_libraries(app)
+    start_default_sweeps(app)
     print(f"Loss Atlas is at http://{options.host}:{options.port}{CONFIG.prefix}", flush=True)
     listener.run()
 

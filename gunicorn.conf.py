@@ -22,7 +22,7 @@ workers = CONFIG.workers
 # A browser's idle connections would each block a plain worker.
 worker_class = "gthread"
 # More than can be waiting for the pools, so that some are always free for quick answers.
-threads = 40
+threads = 96
 # Each browser holds up to six, and the usual limit of 1,024 open files would turn a class away.
 _, _most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
 _files = 10_240 if _most_files == resource.RLIM_INFINITY else min(10_240, _most_files)
@@ -42,13 +42,17 @@ control_socket_disable = True
 def when_ready(arbiter: Any) -> None:
     if arbiter.app.app_uri == "app:server":
         from app import app
-        from layouts.server.routes import warm_up
+        from layouts.server.warm_up import compress_libraries
 
-        warm_up(app)
+        compress_libraries(app)
         # The collector would otherwise touch every object, and so copy it into each process.
         gc.freeze()
 
 
 def post_fork(arbiter: Any, worker: Any) -> None:
     if arbiter.app.app_uri == "app:server":
+        from app import app
+        from layouts.server.warm_up import start_default_sweeps
+
         open_pools("fork")
+        start_default_sweeps(app)

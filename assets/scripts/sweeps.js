@@ -6,9 +6,8 @@ import { request, RequestError, withRetries } from "./network.js";
 
 /** @typedef {import("./player.js").Frame} Frame */
 
-// Every student asks for the same pieces wherever their thumb is, so the server can reuse them.
-const COARSE = 4;
-const BLOCK = 32;
+// A frame may stand in for a missing one this many stops away.
+const MOST_GAP = 3;
 const AT_ONCE = 2;
 
 class Sweep {
@@ -41,7 +40,7 @@ export class Sweeps {
   frameAt(key, stop) {
     if (key !== this.#near) this.approach(key);
     const frames = this.#sweeps.get(key)?.frames;
-    for (let gap = 0; frames && gap <= COARSE; gap++) {
+    for (let gap = 0; frames && gap <= MOST_GAP; gap++) {
       const frame = frames.get(stop - gap) ?? frames.get(stop + gap);
       if (frame) return frame;
     }
@@ -144,13 +143,13 @@ export class Sweeps {
 
 /** @param {HTMLInputElement} slider @param {Set<number>} asked @param {boolean} near @param {boolean} whole */
 function nextPiece(slider, asked, near, whole) {
-  const last = Number(slider.max);
-  const missing = [...Array(last + 1).keys()].filter((stop) => !asked.has(stop));
-  const coarse = missing.filter((stop) =>
-    whole || last < 20 || stop % COARSE === 0 || stop === last
-  );
+  /** @type {number[][]} */
+  const pieces = JSON.parse(String(slider.dataset.pieces));
+  const [coarse, ...blocks] = pieces.map((piece) => piece.filter((stop) => !asked.has(stop)));
+  if (whole) return [coarse, ...blocks].flat();
   if (coarse.length || !near) return coarse;
-  const distance = (/** @type {number} */ stop) => Math.abs(stop - slider.valueAsNumber);
-  const [nearest] = [...missing].sort((one, other) => distance(one) - distance(other));
-  return missing.filter((stop) => Math.floor(stop / BLOCK) === Math.floor(nearest / BLOCK));
+  /** @param {number[]} block */
+  const distance = (block) =>
+    Math.min(1e9, ...block.map((stop) => Math.abs(stop - slider.valueAsNumber)));
+  return blocks.sort((one, other) => distance(one) - distance(other))[0] ?? [];
 }

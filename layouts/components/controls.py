@@ -3,6 +3,7 @@
 An input or a button with a `name` sends an edit with that key. The player drives the sliders.
 """
 
+import json
 from collections.abc import Iterable, Mapping
 from typing import Any
 
@@ -11,6 +12,7 @@ from htpy import Node
 
 from layouts.components.rendering import Rendering, component, control
 from layouts.engine.settings import Choice, Number, Switch, Text
+from layouts.engine.sweep import pieces
 
 
 @component
@@ -62,6 +64,7 @@ def slider(page: Rendering, setting: Number) -> Node:
         aria_valuetext=text,
         data_slider=key,
         data_stops=" ".join(map(setting.write, stops)),
+        data_pieces=json.dumps(pieces(len(stops)), separators=(",", ":")),
         data_sweeping=page.view.scene.sweeping(key),
     )
     return control(key, h.div(".slider")[box(setting), track])

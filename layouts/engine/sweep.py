@@ -15,6 +15,18 @@ from layouts.engine.view import View
 from objectives.errors import InputError
 
 
+def pieces(count: int) -> list[list[int]]:
+    """How a browser asks for so many stops: a coarse pass first, then the rest block by block.
+
+    Every student asks for the same pieces wherever their thumb is, so the server can reuse them.
+    """
+    coarse = [i for i in range(count) if count <= 20 or i % 4 == 0 or i == count - 1]
+    blocks = (
+        [i for i in range(count)[at : at + 32] if i not in coarse] for at in range(0, count, 32)
+    )
+    return [coarse, *filter(None, blocks)]
+
+
 def sweep(
     view: View,
     key: str,

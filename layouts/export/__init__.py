@@ -23,9 +23,8 @@ from objectives import Objective, pytorch
 from objectives.errors import InputError
 
 
-def export(request: ExportRequest) -> dict[str, Any]:
+def export(view: View, request: ExportRequest) -> dict[str, Any]:
     """One plot of the browser's view, in the form that it asks for."""
-    view = site.requested(request)
     plots = _plots_in(view, request.plot)
     if request.kind == "figure":
         return _drawn(plots)

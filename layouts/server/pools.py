@@ -7,65 +7,159 @@ import multiprocessing
 import os
 import signal
 import threading
-from collections.abc import Callable
-from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
-from typing import Any, TypeVar
+import time
+import traceback
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar
+
+from layouts.engine import jobs
+from layouts.engine.cache import request_cache
+from layouts.engine.call import Call
+from layouts.engine.view import View
+from objectives.errors import InputError
 
 T = TypeVar("T")
+
+# Tasks that would take this long one by one go together, since a stack of them takes far less.
+BATCH_SECONDS = 6
 
 
 class BusyError(Exception):
     """There is no room for this work now. The browser will ask again."""
 
 
+@dataclass(frozen=True)
+class Task(Generic[T]):
+    """A view, and what to make of it.
+
+    seconds: its scene's cost, if its jobs may run together with those of other tasks.
+    private: whether it carries someone's table.
+    """
+
+    view: Call[View]
+    answer: Callable[..., T]
+    arguments: tuple[Any, ...] = ()
+    seconds: float | None = None
+    private: bool = False
+
+
+def answers(tasks: Sequence[Task[Any]]) -> Iterator[Any]:
+    """Each task's answer, or else its exception."""
+    with request_cache(private=tasks[0].private):
+        for task in tasks:
+            try:
+                if task is tasks[0] and len(tasks) > 1:
+                    jobs.run(job for each in tasks for job in each.view().scene.jobs)
+                yield task.answer(task.view(), *task.arguments)
+            except InputError as error:
+                yield InputError(str(error))
+            except Exception:
+                # The thread that waits for this task raises it, and so has it logged.
+                yield RuntimeError(traceback.format_exc())
+
+
+@dataclass(eq=False)
+class _Entry:
+    task: Task[Any]
+    due: float
+    future: Future[Any] = field(default_factory=Future)
+
+
 class Pool:
-    """One process with a short queue. Until it is opened, work runs in the caller's thread."""
+    """One process with a queue. Until it is opened, work runs in the caller's thread."""
 
     def __init__(self, niceness: int) -> None:
         self._niceness = niceness
-        self._executor: ProcessPoolExecutor | None = None
-        self._queued = 0
-        self._lock = threading.Lock()
+        self._pipe: Any = None
+        self._entries: list[_Entry] = []
+        self._changed = threading.Condition()
 
-    def open(self, method: str) -> None:
-        context = multiprocessing.get_context(method)
-        self._executor = ProcessPoolExecutor(1, context, _prepare_process, (self._niceness,))
-        self._executor.submit(int)  # The process starts with its first job.
+    @property
+    def busy(self) -> bool:
+        return bool(self._entries)
 
-    def run(self, work: Callable[..., T], *args: Any, most_ahead: int) -> T:
-        """Wait for `work` to be done, unless more than `most_ahead` jobs are before it."""
-        with self._lock:
-            executor = self._executor
-            if self._queued > most_ahead:
-                raise BusyError
-            self._queued += 1
-        try:
-            return executor.submit(work, *args).result() if executor else work(*args)
-        except BrokenExecutor:
-            with self._lock:
-                if self._executor is executor:
-                    self.open("spawn")  # Forking is not safe now that there are threads.
-            raise BusyError from None
-        finally:
-            with self._lock:
-                self._queued -= 1
+    def run(self, task: Task[T], *, most_ahead: int, patience: float = 0) -> T:
+        """Wait for the answer. Tasks that arrive within `patience` seconds may go first."""
+        if self._pipe is None:
+            return run_here(task)
+        with self._changed:
+            # A class often asks for the same thing at once.
+            entry = next((entry for entry in self._entries if entry.task == task), None)
+            due = time.monotonic() + patience
+            if entry is None:
+                if len(self._entries) > most_ahead:
+                    raise BusyError
+                self._entries.append(entry := _Entry(task, due))
+            entry.due = min(entry.due, due)
+            self._changed.notify()
+        answer: T = entry.future.result()
+        return answer
+
+    def start_process(self, method: str) -> None:
+        context: Any = multiprocessing.get_context(method)
+        self._pipe, other_end = context.Pipe()
+        context.Process(target=_serve, args=(other_end, self._niceness), daemon=True).start()
+        other_end.close()
+
+    def dispatch(self) -> None:
+        while True:
+            batch = self._next_batch()
+            try:
+                self._pipe.send([entry.task for entry in batch])
+                while batch:
+                    self._finish(batch[0], self._pipe.recv())
+                    del batch[0]
+            except (EOFError, OSError):
+                self.start_process("spawn")  # Forking is not safe now that there are threads.
+                while batch:
+                    self._finish(batch.pop(), BusyError())
+
+    def _next_batch(self) -> list[_Entry]:
+        with self._changed:
+            self._changed.wait_for(lambda: self._entries)
+            first, *others = sorted(self._entries, key=lambda entry: entry.due)
+        batch, seconds = [first], first.task.seconds
+        for entry in others:
+            if seconds is not None and entry.task.seconds is not None:
+                seconds += entry.task.seconds
+                batch += [entry] if seconds <= BATCH_SECONDS else []
+        return batch
+
+    def _finish(self, entry: _Entry, answer: Any) -> None:
+        with self._changed:
+            self._entries.remove(entry)
+        failed = isinstance(answer, Exception)
+        (entry.future.set_exception if failed else entry.future.set_result)(answer)
 
 
-SWEEPS, SLOW = Pool(niceness=8), Pool(niceness=10)
+VIEWS, SWEEPS, EXPORTS = Pool(niceness=6), Pool(niceness=15), Pool(niceness=15)
+
+
+def run_here(task: Task[T]) -> T:
+    with request_cache(private=task.private):
+        return task.answer(task.view(), *task.arguments)
 
 
 def open_pools(method: str) -> None:
-    SWEEPS.open(method)
-    SLOW.open(method)
+    """All the processes start before any thread does, since a fork would copy its locks."""
+    for pool in (VIEWS, SWEEPS, EXPORTS):
+        pool.start_process(method)
+    for pool in (VIEWS, SWEEPS, EXPORTS):
+        threading.Thread(target=pool.dispatch, daemon=True).start()
 
 
-def _prepare_process(niceness: int) -> None:
+def _serve(pipe: Any, niceness: int) -> None:
     if hasattr(os, "nice"):
         os.nice(niceness)
     # It lives exactly as long as its worker, however that ends.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     threading.Thread(target=_end_with_parent, daemon=True).start()
+    while True:
+        for answer in answers(pipe.recv()):
+            pipe.send(answer)
 
 
 def _end_with_parent() -> None:

@@ -91,14 +91,6 @@ def add_routes(app: Document) -> None:
         return _plain("There is no such file.", 404)
 
 
-def warm_up(app: Document) -> None:
-    """Compress the libraries now, so that a class arriving at once does not do it many times."""
-    client = app.server.test_client()
-    client.get("/")
-    for url in app.libraries:
-        client.get(url, headers={"Accept-Encoding": "gzip"})
-
-
 def _plain(text: str, status: int) -> flask.Response:
     return flask.Response(text, status, mimetype="text/plain")
 
