@@ -8,7 +8,7 @@ import { request, RequestError } from "./network.js";
 export function listenToDialogs(session, atRest) {
   /** The room gets the view, but not the lecturer's projector mode. @param {string[]} extra */
   function link(...extra) {
-    const hidden = all("#share :checked").map((tick) => tick.getAttribute("value"));
+    const hidden = all("#share input:checked").map((tick) => tick.getAttribute("value"));
     const kept = session.view.query.split("&").filter((pair) =>
       !/^(hide|embed|projector)=/.test(pair)
     );
@@ -36,7 +36,9 @@ export function listenToDialogs(session, atRest) {
       byId("share-local").hidden = !/^(localhost|127\.|0\.0\.0\.0|\[::1\])/.test(location.hostname);
       byId("share-link").value = link();
       byId("share-code").src = `${start.root}_qr?text=${encodeURIComponent(link())}`;
-      const source = link("embed=on").replaceAll("&", "&amp;");
+      const source = link(
+        byId("share-plot").value ? `plot=${byId("share-plot").value}` : "embed=on",
+      ).replaceAll("&", "&amp;");
       byId("share-frame").value =
         `<iframe src="${source}" title="Loss Atlas" width="100%" height="720" style="border: 0"></iframe>`;
     },

@@ -10,7 +10,7 @@ from typing import Any
 import htpy as h
 from htpy import Node
 
-from layouts.components.rendering import Rendering, component, control
+from layouts.components.rendering import Rendering, component, control, needs_server
 from layouts.engine.settings import Choice, Number, Switch, Text
 from layouts.engine.sweep import pieces
 
@@ -23,6 +23,7 @@ def box(page: Rendering, setting: Number, short_name: str = "") -> Node:
         page.view.link.texts[setting.key],
         inputmode="decimal" if setting.low >= 0 else None,
         aria_label=page.label(setting.key),
+        readonly=page.saved,
     )
     symbol, comma, meaning = setting.label.partition(",")
     name = short_name or h.span(".name")[symbol, h.span(".meaning")[comma, meaning]]
@@ -54,6 +55,8 @@ def slider(page: Rendering, setting: Number) -> Node:
     """A slider with its name and a box. Its thumb counts stops, which may be uneven."""
     key, stops = setting.key, setting.stops
     text = page.view.link.texts[key]
+    if page.view.scene.sweeping(key) != "never" and key not in page.view.presentation.hidden:
+        page.sliders.setdefault(key, setting)
     track = h.input(
         id=f"slider-{key}",
         type="range",
@@ -70,9 +73,12 @@ def slider(page: Rendering, setting: Number) -> Node:
     return control(key, h.div(".slider")[box(setting), track])
 
 
-def player(setting: Number) -> Node:
+@component
+def player(page: Rendering, setting: Number) -> Node:
     """A slider that can also move by itself."""
     name = setting.label.lower()
+    if setting.key not in page.view.presentation.hidden:
+        page.sliders = {setting.key: setting, **page.sliders}
     keys = [
         h.button(".button.primary.play", data_play=setting.key, aria_label="Play"),
         h.button(".button", data_play=setting.key, value="-1", aria_label=f"Previous {name}")["‹"],
@@ -92,7 +98,7 @@ def for_number(setting: Number) -> Node:
 
 def button(label: Node, key: str, value: str = "", style: str = ".button", **more: Any) -> Node:
     """A button that gives `value` to the setting or action called `key`."""
-    return h.button(style, name=key, value=value, **more)[label]
+    return needs_server(h.button(style, name=key, value=value, **more)[label])
 
 
 @component

@@ -35,6 +35,12 @@ def share(page: Rendering) -> Node:
                 bool(page.view.link.upload) and table,
                 _copyable("share-link", "Link", "Copy the link"),
                 h.fieldset[h.legend["Controls that the link hides"], row(ticks)],
+                h.label(".select")[
+                    "The iframe shows",
+                    h.select("#share-plot")[
+                        h.option(value="")["The whole page"], _plot_options(page)
+                    ],
+                ],
                 _copyable(
                     "share-frame", "For a course page, without the navigation", "Copy the iframe"
                 ),
@@ -85,3 +91,7 @@ def _dialog(name: str, title: str, body: Node) -> Node:
 def _copyable(name: str, label: str, action: str, rows: int = 3) -> Node:
     area = h.textarea(id=name, rows=rows, readonly=True)
     return [h.label[label, area], h.button(".button", data_copy=name)[action]]
+
+
+def _plot_options(page: Rendering) -> Node:
+    return [h.option(value=name)[plot.title] for name, plot in page.view.scene.plots.items()]

@@ -1,20 +1,32 @@
 """What every component can see while a page is being turned into HTML."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 
 from htpy import Context, Node
 
 from layouts.engine.link import is_private
+from layouts.engine.settings import Number
 from layouts.engine.view import View
 
 
 @dataclass
 class Rendering:
-    """`hideable` collects the label of each control, by the key with which a link can hide it."""
+    """
+    live: on a saved page, the keys of the sliders that work. Its other controls are left out.
+    hideable: collects the label of each control, by the key with which a link can hide it.
+    sliders: collects the page's sliders, those with Play first.
+    """
 
     view: View
     with_svg: bool = False
+    live: Collection[str] | None = None
     hideable: dict[str, str] = field(default_factory=dict)
+    sliders: dict[str, Number] = field(default_factory=dict)
+
+    @property
+    def saved(self) -> bool:
+        return self.live is not None
 
     def label(self, key: str) -> str:
         """A setting's name, with the number of its panel if it has one."""
@@ -33,4 +45,11 @@ def control(page: Rendering, key: str, *children: Node) -> Node:
     """These children belong to the setting `key`, and are left out if the link hides it."""
     if key in page.view.link.settings and not is_private(key):
         page.hideable[key] = page.label(key)
-    return None if key in page.view.presentation.hidden else children
+    works = page.live is None or key in page.live
+    return children if works and key not in page.view.presentation.hidden else None
+
+
+@component
+def needs_server(page: Rendering, *children: Node) -> Node:
+    """These children are left out of a saved page."""
+    return None if page.saved else children

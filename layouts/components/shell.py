@@ -1,15 +1,17 @@
 """What surrounds every page: the bar of links and tools, and the dialogs."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import htpy as h
 from htpy import Node
 
-from layouts.components import controls, dialogs
+from layouts.components import controls, dialogs, slots
 from layouts.components.rendering import RENDERING, Rendering
 from layouts.engine.link import address
+from layouts.engine.messages import Edit
 from layouts.engine.presentation import CARRIED, PROJECTOR
+from layouts.engine.settings import Number
 from layouts.engine.view import View
 
 
@@ -19,8 +21,8 @@ def render(
     """The view as HTML. `navigation` has each page's name by its path."""
     modes_on = {"projector": view.presentation.projector, "embed": view.presentation.embed}
     page = h.div("#page", class_=modes_on)[
-        _bar(view, navigation),
-        h.main[None if empty else view.scene.layout()],
+        not view.presentation.plot and _bar(view, navigation),
+        h.main[None if empty else _contents(view)],
         dialogs.share(),
         dialogs.export(),
     ]
@@ -30,6 +32,43 @@ def render(
     if not modes:
         return html
     return re.sub(r'(?<=href=")/[^"#]*', lambda url: url[0] + "?&"["?" in url[0]] + modes, html)
+
+
+def render_alone(view: View, live: Collection[str]) -> str:
+    """The view for a saved page, which has only the `live` sliders and no links to the server."""
+    page = h.div("#page", class_={"saved": True, "projector": view.presentation.projector})[
+        h.main[_contents(view)]
+    ]
+    return without_links(str(RENDERING.provider(Rendering(view, True, live), page)))
+
+
+def without_links(html: str) -> str:
+    return re.sub(r'<a href="/[^>]*>', "<a>", html)
+
+
+def sliders(view: View) -> list[Number]:
+    """The sliders on the page that can follow the hand."""
+    rendering = Rendering(view)
+    str(RENDERING.provider(rendering, _contents(view)))
+    return list(rendering.sliders.values())
+
+
+def _contents(view: View) -> Node:
+    """The page's own layout, or one plot alone with the sliders that move it."""
+    if not (name := view.presentation.plot):
+        return view.scene.layout()
+
+    def moves_it(slider: Number) -> bool:
+        ends = (Edit(key=slider.key, value=slider.write(slider.stops[i])) for i in (0, -1))
+        first, last = (view.edited(end).scene.plots.get(name) for end in ends)
+        return bool(first and last and first.layers != last.layers)
+
+    moving = [
+        s for s in view.link.settings.values() if isinstance(s, Number) and s.stops and moves_it(s)
+    ]
+    shape = f"--shape: {view.scene.plots[name].axes.margin.shape}"
+    dock = h.div(".stack")[map(controls.for_number, moving)]
+    return h.div(".alone", style=shape)[h.div[slots.figure(name, slots.text("title"))], dock]
 
 
 def _bar(view: View, navigation: Mapping[str, str]) -> Node:

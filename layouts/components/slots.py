@@ -29,7 +29,7 @@ def plot(page: Rendering, name: str) -> Node:
         ]
         for depth in shown.layers
     ]
-    pins = [_pin(pin, shown.axes.extent) for pin in shown.pins]
+    pins = [_pin(pin, shown.axes.extent, page.saved) for pin in shown.pins]
     zoomed = shown.zoom and page.view.link.texts[shown.zoom]
     return h.div(
         ".plot",
@@ -39,7 +39,7 @@ def plot(page: Rendering, name: str) -> Node:
         style=f"--shape: {shape}; " + "; ".join(f"--{side}: {size}px" for side, size in margins),
         data_plot=name,
         data_svg=page.with_svg,
-        data_clickable=shown.clickable,
+        data_clickable=shown.clickable and not page.saved,
         data_zoom=shown.zoom or None,
     )[
         h.div(".stage")[
@@ -50,7 +50,7 @@ def plot(page: Rendering, name: str) -> Node:
     ]
 
 
-def _pin(pin: Pin, extent: Extent) -> Node:
+def _pin(pin: Pin, extent: Extent, fixed: bool) -> Node:
     across, down = extent.fractions(pin.point)
     tooltip = pin.tooltip()
     return h.button(
@@ -58,6 +58,7 @@ def _pin(pin: Pin, extent: Extent) -> Node:
         style=f"left: {across:.3%}; top: {down:.3%}",
         hidden=not extent.holds(pin.point),
         aria_label=f"{pin.name}: drag it, or use the arrow keys",
+        inert=fixed,
         data_pin=pin.key,
     )[pin.letter, tooltip and h.span(".tooltip")[tooltip]]
 

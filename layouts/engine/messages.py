@@ -54,7 +54,7 @@ class ViewRequest(BaseModel):
     page: Name
     settings: Annotated[dict[Name, Annotated[str, Field(max_length=8000)]], Field(max_length=400)]
     edits: Annotated[list[Edit], Field(max_length=50)] = []
-    table: Base64Bytes | None = Field(None, repr=False)
+    table: Base64Bytes | None = Field(default=None, repr=False)
 
 
 class UpdateRequest(ViewRequest):

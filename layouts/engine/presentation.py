@@ -1,9 +1,10 @@
 """Settings that every page has, for a teacher who shows it or hands it out."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 
-from layouts.engine.link import Link
+from layouts.engine.link import Link, quoted
 from layouts.engine.settings import Switch, Text
 from objectives.errors import InputError
 
@@ -39,15 +40,22 @@ class Presentation:
     projector: bool
     embed: bool
     hidden: tuple[str, ...]
+    plot: str
 
     @classmethod
-    def take(cls, link: Link) -> "Presentation":
+    def take(cls, link: Link, plots: Collection[str]) -> "Presentation":
         for key in CARRIED:
             if key in link.given and key not in link.settings:
                 link.take(Text(key, key))
-        return cls(link.take(PROJECTOR), link.take(EMBED), link.take(HIDE))
+        if (plot := link.take(PLOT).casefold()) and plot not in plots:
+            link.notices.append(
+                f"This view has no plot {quoted(plot)}. It has: {', '.join(plots)}."
+            )
+            plot = ""
+        link.record(PLOT, plot)
+        return cls(link.take(PROJECTOR), link.take(EMBED), link.take(HIDE), plot)
 
     @property
     def kept_by_reset(self) -> set[str]:
         """These settings, and those whose controls are hidden, as nobody could set them again."""
-        return {PROJECTOR.key, EMBED.key, HIDE.key, *self.hidden}
+        return {PROJECTOR.key, EMBED.key, HIDE.key, PLOT.key, *self.hidden}

@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
+from layouts.engine.call import call
 from layouts.engine.link import Link, Upload
 from layouts.engine.messages import Edit
 from layouts.engine.presentation import Presentation
@@ -21,7 +22,12 @@ class View:
     def __init__(self, page: Page, link: Link) -> None:
         self.page, self.link = page, link
         self.scene = page.scene(link)
-        self.presentation = Presentation.take(link)
+        self.presentation = Presentation.take(link, self.scene.plots)
+        if name := self.presentation.plot:
+            plot = self.scene.plots[name]
+            self.scene = replace(
+                self.scene, plots={name: plot}, texts={"title": call(str, plot.title)}
+            )
 
     @classmethod
     def opened(

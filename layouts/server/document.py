@@ -15,21 +15,18 @@ from dash.fingerprint import build_fingerprint
 from markupsafe import Markup
 
 import objectives
+from layouts.components.assets import ASSETS, LAYOUTS, START_SCRIPT, STYLES
 from layouts.engine.update import state
 from layouts.pages import site
 from layouts.server import work
 from layouts.server.config import CONFIG
-
-_LAYOUTS = Path(__file__).parent.parent
-# A wheel carries the assets inside `layouts`.
-ASSETS = next(path for path in (_LAYOUTS / "assets", _LAYOUTS.parent / "assets") if path.is_dir())
 
 
 def _version() -> str:
     """Browsers keep assets and sweeps under this version, so it covers all that goes into them."""
     code = [
         file
-        for folder in (_LAYOUTS, Path(objectives.__file__).parent)
+        for folder in (LAYOUTS, Path(objectives.__file__).parent)
         for file in folder.rglob("*.py")
     ]
     files = sorted([*code, *filter(Path.is_file, ASSETS.rglob("*"))])
@@ -39,9 +36,7 @@ def _version() -> str:
 
 VERSION = _version()
 _STATIC = f"{CONFIG.prefix}_static/{VERSION}/"
-_STYLES = "\n".join(file.read_text("utf-8") for file in sorted(ASSETS.glob("styles/*.css")))
-_START = (ASSETS / "start.js").read_text("utf-8")
-START_HASH = f"'sha256-{base64.b64encode(hashlib.sha256(_START.encode()).digest()).decode()}'"
+START_HASH = f"'sha256-{base64.b64encode(hashlib.sha256(START_SCRIPT.encode()).digest()).decode()}'"
 _MODULES = [f.relative_to(ASSETS).as_posix() for f in sorted(ASSETS.glob("scripts/**/*.js"))]
 _PLOTLY = build_fingerprint("plotly/package_data/plotly.min.js", plotly.__version__, 0)
 # No browser that runs ES modules needs Dash's polyfills, and no page has a Dash table.
@@ -73,8 +68,8 @@ class Document(Dash):
             h.meta(name="description", content="See what an objective asks of a network."),
             h.title[state(view)["title"]],
             h.link(rel="icon", href=f"{_STATIC}favicon.ico"),
-            h.style[Markup(_STYLES.replace('url("../', f'url("{_STATIC}'))],
-            h.script[Markup(_START)],
+            h.style[Markup(STYLES.replace('url("../', f'url("{_STATIC}'))],
+            h.script[Markup(START_SCRIPT)],
             h.script(type="module", src=f"{_STATIC}scripts/main.js"),
             [h.link(rel="modulepreload", href=_STATIC + name) for name in _MODULES],
         ]

@@ -12,7 +12,7 @@ import flask
 from cachetools import LRUCache
 from isal import igzip
 
-from layouts.engine.messages import SweepRequest
+from layouts.engine.messages import SweepRequest, reading_request
 from layouts.server.config import CONFIG
 from layouts.server.document import START_HASH, Document
 
@@ -100,7 +100,8 @@ def _key() -> Hashable:
         return None
     if request.path == "/_sweep" and "of" in request.args:
         # The server's own requests at start-up are spelled differently from a browser's.
-        sweep = SweepRequest.model_validate_json(request.args["of"]).model_dump_json()
+        with reading_request():
+            sweep = SweepRequest.model_validate_json(request.args["of"]).model_dump_json()
         return sweep, request.args.get("v"), request.method, _accepts_gzip()
     asked = request.get_data() if request.method == "POST" else request.query_string
     return (request.method, request.path, asked, _accepts_gzip()) if len(asked) <= 8000 else None

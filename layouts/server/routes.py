@@ -9,10 +9,11 @@ import segno
 from dash.exceptions import DependencyException
 from werkzeug.exceptions import HTTPException
 
+from layouts.components.assets import ASSETS
 from layouts.engine.messages import MOST_BODY_BYTES, ExportRequest, SweepRequest, reading_request
 from layouts.server import work
 from layouts.server.config import CONFIG
-from layouts.server.document import ASSETS, VERSION, Document
+from layouts.server.document import VERSION, Document
 from layouts.server.pools import BusyError
 from objectives.errors import InputError
 
