@@ -16,7 +16,7 @@ test: browser proxy torch
 	$(BIN)/lint-imports
 	$(BIN)/deno lint
 	$(BIN)/deno fmt --check
-	$(BIN)/deno check assets/start.js assets/scripts/main.js benchmarks/*.js
+	$(BIN)/deno check assets/*.js assets/scripts/main.js benchmarks/*.js
 	$(BIN)/hadolint Dockerfile
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
 

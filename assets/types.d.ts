@@ -35,6 +35,7 @@ export interface SweepRequest extends ViewRequest {
 export interface ExportRequest extends ViewRequest {
   plot: string;
   kind: string;
+  sliders: string[];
 }
 
 export interface ViewState {

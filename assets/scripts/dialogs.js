@@ -18,7 +18,13 @@ export function listenToDialogs(session, atRest) {
 
   /** @param {string} kind @param {(answer: {text: string}) => unknown} use */
   async function exported(kind, use) {
-    const body = JSON.stringify({ ...session.describe([]), kind, plot: byId("export-plot").value });
+    const sliders = all("#export-page :checked").map((tick) => tick.getAttribute("value"));
+    const body = JSON.stringify({
+      ...session.describe([]),
+      kind,
+      plot: byId("export-plot").value,
+      sliders,
+    });
     byId("export-trouble").textContent = "";
     try {
       await use(JSON.parse(await request(`${start.root}_export`, { body })));
@@ -58,20 +64,42 @@ export function listenToDialogs(session, atRest) {
     },
   };
 
+  let suggesting = Promise.resolve();
+  /** @param {{text: string}} suggested */
+  function tickSliders({ text }) {
+    for (const tick of /** @type {HTMLInputElement[]} */ (all("#export-page input"))) {
+      tick.checked = text.split(" ").includes(tick.value);
+    }
+  }
+
   on("click", "[data-dialog]", async ({ dataset: { dialog = "" } }) => {
     await atRest(); // What is shared must include any edit that is still on its way.
     refresh[dialog]();
+    if (dialog === "export") suggesting = exported("sliders", tickSliders);
     /** @type {HTMLDialogElement} */ (document.getElementById(dialog)).showModal();
   });
-  on("change", "dialog", ({ id }) => refresh[id]());
+  on("change", "#share, #export-plot", (part) => refresh[String(part.closest("dialog")?.id)]());
   on("click", "[data-close]", (button) => button.closest("dialog")?.close());
 
-  on("click", "[data-save]", ({ dataset: { save: format = "" } }) => {
+  on("click", "[data-save]", async (button) => {
+    const format = String(button.dataset.save);
     const plot = byId(`plot-${byId("export-plot").value}`);
-    const title = String(all("#export-plot :checked")[0].textContent);
+    const title = format === "html"
+      ? document.title
+      : String(all("#export-plot :checked")[0].textContent);
     const download = `${title.replace(/[^\p{L}\p{N}]+/gu, "-")}.${format}`;
     /** @param {string} href */
     const save = (href) => Object.assign(document.createElement("a"), { href, download }).click();
+    if (format === "html") {
+      button.disabled = true;
+      await suggesting;
+      await exported(
+        "page",
+        ({ text }) => save(URL.createObjectURL(new Blob([text], { type: "text/html" }))),
+      );
+      button.disabled = false;
+      return;
+    }
     if (format !== "csv") {
       return exported("figure", async (figure) => save(await plotly.toImage(figure, plot, format)));
     }

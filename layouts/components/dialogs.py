@@ -70,17 +70,35 @@ def export(page: Rendering) -> Node:
     ]
     return _dialog(
         "export",
-        "Export a figure",
+        "Export",
         stack(
+            _interactive_page(page),
             h.label(".select")["Figure", h.select("#export-plot")[plots]],
             row(saves),
             _copyable(
                 "export-python", "Python that redraws it in a notebook", "Copy the Python", 5
             ),
             pytorch,
-            h.p("#export-trouble.alarm", role="alert"),
         ),
     )
+
+
+def _interactive_page(page: Rendering) -> Node:
+    ticks = [h.label[h.input(type="checkbox", value=key), page.label(key)] for key in page.sliders]
+    own_data = page.view.link.texts.get("data") == "table"
+    return h.fieldset("#export-page.stack")[
+        h.legend["One HTML file that works with no server"],
+        ticks
+        and h.div(".row", role="group", aria_label="Sliders that stay live")[
+            "Live sliders:", ticks
+        ],
+        own_data
+        and h.p(".alarm")["The file will hold your table's first rows, and pictures of its data."],
+        row(
+            h.button(".button.primary", data_save="html")["Save the interactive page"],
+            h.p("#export-trouble.alarm", role="alert"),
+        ),
+    ]
 
 
 def _dialog(name: str, title: str, body: Node) -> Node:

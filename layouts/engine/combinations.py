@@ -8,7 +8,6 @@ from typing import Any
 
 from layouts.engine import jobs
 from layouts.engine.call import EMPTY, Call
-from layouts.engine.link import Link
 from layouts.engine.messages import Edit
 from layouts.engine.settings import Number
 from layouts.engine.sweep import moving_slots
@@ -94,5 +93,5 @@ def _moved(view: View, sliders: Sequence[Number], values: Sequence[float]) -> Vi
         (s.key, s.write(value)) for s, value in zip(sliders, values, strict=True)
     )
     if others:
-        view = View(view.page, Link(view.settings | dict(others), upload=view.link.upload))
+        view = view.with_settings(view.settings | dict(others))
     return view.edited(Edit(key=key, value=text))

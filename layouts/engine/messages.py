@@ -72,7 +72,9 @@ class SweepRequest(ViewRequest):
 
 class ExportRequest(ViewRequest):
     plot: Name
-    kind: Literal["figure", "csv", "python", "pytorch"]
+    kind: Literal["figure", "csv", "python", "pytorch", "sliders", "page"]
+    # These are the sliders that stay live in a saved page.
+    sliders: Annotated[list[Name], Field(max_length=40)] = []
 
 
 class ViewState(TypedDict):

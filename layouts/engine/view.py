@@ -1,11 +1,11 @@
 """A page with one set of settings, and how an edit leads from one view to the next."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property
 
 from layouts.engine.call import call
-from layouts.engine.link import Link, Upload
+from layouts.engine.link import Link, Texts, Upload
 from layouts.engine.messages import Edit
 from layouts.engine.presentation import Presentation
 from layouts.engine.query import open_link
@@ -59,13 +59,21 @@ class View:
 
     def edited(self, edit: Edit) -> "View":
         """The view after `edit`. If that is refused, it is this view again, with a notice."""
-        before, upload = self.settings, self.link.upload
+        before = self.settings
         try:
             changes = self._changes(edit)
             given = {key: text for key, text in {**before, **changes}.items() if text is not None}
-            return View(self.page, Link(given, changes.keys() & given, before, upload))
+            return self.with_settings(given, changes.keys() & given)
         except InputError as error:
-            return View(self.page, Link(before, (), before, upload, notices=[str(error)[:500]]))
+            same = self.with_settings(before)
+            same.link.notices.append(str(error)[:500])
+            return same
+
+    def with_settings(self, given: Texts, just_set: Collection[str] = ()) -> "View":
+        link = Link(
+            given, just_set, self.settings, self.link.upload, objectives=self.link.objectives
+        )
+        return View(self.page, link)
 
     def after(self, edits: Iterable[Edit]) -> "View":
         """The view after all the edits, with the notices of them all."""

@@ -1,6 +1,6 @@
-"""A plot, out of the page: as a figure for slides or a notebook, as numbers, or as Python."""
+"""A link in; a figure, its numbers, its Python or a whole saved page out."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -8,12 +8,14 @@ from urllib.parse import urlsplit
 
 import plotly.graph_objects as go
 
+from layouts.engine.cache import request_cache
 from layouts.engine.link import Upload
 from layouts.engine.messages import ExportRequest
 from layouts.engine.plot import Plot
 from layouts.engine.scene import ALL_PANELS
 from layouts.engine.view import View
 from layouts.export import slides, tables
+from layouts.export.saved_page import SavedPage, saved_page, suggested_sliders
 from layouts.export.tables import Column
 from layouts.figures.series import Series, spreadsheet
 from layouts.pages import site
@@ -22,9 +24,16 @@ from layouts.pages.site import PAGES
 from objectives import Objective, pytorch
 from objectives.errors import InputError
 
+# A server gives up on a saved page after this long.
+PAGE_SECONDS = 30
+
 
 def export(view: View, request: ExportRequest) -> dict[str, Any]:
-    """One plot of the browser's view, in the form that it asks for."""
+    """The browser's view, or one of its plots, in the form that it asks for."""
+    if request.kind == "sliders":
+        return {"text": " ".join(suggested_sliders(view))}
+    if request.kind == "page":
+        return {"text": saved_page(view, request.sliders, PAGE_SECONDS).html}
     plots = _plots_in(view, request.plot)
     if request.kind == "figure":
         return _drawn(plots)
@@ -38,9 +47,22 @@ def export(view: View, request: ExportRequest) -> dict[str, Any]:
     return {"text": _python(view, request.plot)}
 
 
-def figure(
+def figure(link: str, plot: str, *args: Any, **options: Any) -> Any:
+    """The Plotly figure called `plot` in a view. The other arguments are those of `open_view`."""
+    return go.Figure(_drawn(_plots_in(open_view(link, *args, **options), plot)))
+
+
+def page(link: str, *args: Any, sliders: Sequence[str] | None = None, **options: Any) -> SavedPage:
+    """A view as one HTML file, in which the `sliders` with these keys work.
+
+    By default they are as many as make a small file. The other arguments are those of `open_view`.
+    """
+    with request_cache(private=False):
+        return saved_page(open_view(link, *args, **options), sliders)
+
+
+def open_view(
     link: str,
-    plot: str,
     table: str | Path | None = None,
     settings: Mapping[str, str] = {},
     *,
@@ -51,8 +73,8 @@ def figure(
     y: Column | None = None,
     sheet: str | None = None,
     header: bool | None = None,
-) -> Any:
-    """The Plotly figure called `plot` in the view that `link` opens. It needs no server.
+) -> View:
+    """The view that `link` opens, with no server.
 
     objectives: those to show in place of the link's: one on Explore, or one for each panel.
     table: the file for a view of your own data. Columns go by name, or by position from 0.
@@ -82,7 +104,7 @@ def figure(
             raise InputError(refusal)
     if own and not any(each.objective for each in view.scene.plots.values()):
         raise InputError("only Explore, Compare and Train can show `objectives`")
-    return go.Figure(_drawn(_plots_in(view, plot)))
+    return view
 
 
 def _plots_in(view: View, name: str) -> list[Plot]:

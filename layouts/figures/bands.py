@@ -119,7 +119,7 @@ class Bands(Mark):
 
     @property
     def _tolerance(self) -> float:
-        return float(min(self.x[-1] - self.x[0], self.y[-1] - self.y[0]) / 2500)
+        return float(min(self.x[-1] - self.x[0], self.y[-1] - self.y[0]) / 1600)
 
     @property
     def _rim(self) -> Array:

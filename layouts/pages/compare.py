@@ -8,6 +8,7 @@ from htpy import Node
 
 from layouts.components import controls, readouts, slots
 from layouts.components.arrangement import workspace
+from layouts.components.rendering import needs_server
 from layouts.engine.call import Call, call
 from layouts.engine.formatting import number, percent
 from layouts.engine.link import Link, address
@@ -42,8 +43,8 @@ def layout(link: Link, shown: list[panels.Panel], how: Descent, step: int) -> No
         h.h1["Compare objectives"],
         h.div(".row.plane-choices")[head.control(head.HEAD), head.control(head.AXES)],
         h.p(".hint")[
-            "Click a start on any plot, then play: ",
-            f"each objective descends through the {through}. ",
+            needs_server("Click a start on any plot. "),
+            f"Press Play, and each objective descends through the {through}. ",
             head.symbols(plane, of_objective=False),
         ],
         h.div(".dock")[controls.player(descent.STEP), controls.slider(descent.RATE)],

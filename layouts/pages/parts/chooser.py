@@ -9,7 +9,7 @@ import htpy as h
 from htpy import Node
 
 from layouts.components import controls
-from layouts.components.rendering import control
+from layouts.components.rendering import Rendering, component, control
 from layouts.engine.link import Link, value_in
 from layouts.engine.presentation import HIDE, PLOT
 from layouts.engine.scene import Action, Changes
@@ -31,7 +31,7 @@ def take_sliders(link: Link, objective: Objective) -> bool:
     have the same keys.
     """
     fixed = OBJECTIVE.key in value_in(link.given, HIDE) or PLOT.key in link.given or link.in_lesson
-    if fixed or isinstance(objective, Formula):
+    if fixed or link.objectives or isinstance(objective, Formula):
         return False
     for key in SLIDERS:
         if key not in link.settings:
@@ -57,14 +57,13 @@ def menu(chosen: Objective, with_sliders: bool) -> Node:
         ]
         for heading, members in GROUPS.items()
     )
-    groups = [others, first]
     prompt = (
         listed and h.option(selected=True, disabled=True)["Modern relatives, or your own formula…"]
     )
     select = h.select(
         "#more-objectives", name=OBJECTIVE.key, aria_label="More objectives", autocomplete="off"
     )
-    return control(OBJECTIVE.key, select[prompt, groups])
+    return control(OBJECTIVE.key, select[prompt, others, first])
 
 
 def sliders(chosen: Objective, with_sliders: bool) -> Node:
@@ -73,13 +72,20 @@ def sliders(chosen: Objective, with_sliders: bool) -> Node:
     own = [s for key, s in parameter_settings(chosen).items() if key not in SLIDERS]
     families = [
         h.div(".family")[
-            control(OBJECTIVE.key, controls.option(_BY_NAME, name)),
+            _name(name, key),
             controls.slider(_setting(key)),
             control(key, h.span(".hint")[CATALOG[name].parameters[key].meaning]),
         ]
         for key, name in SLIDERS.items()
     ]
     return [h.div(".families")[families], [controls.for_number(setting) for setting in own]]
+
+
+@component
+def _name(page: Rendering, name: str, key: str) -> Node:
+    if page.saved:
+        return control(key, h.span(".option")[CATALOG[name].name])
+    return controls.option(_BY_NAME, name)
 
 
 def _setting(key: str) -> Number:
