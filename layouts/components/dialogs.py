@@ -112,4 +112,6 @@ def _copyable(name: str, label: str, action: str, rows: int = 3) -> Node:
 
 
 def _plot_options(page: Rendering) -> Node:
-    return [h.option(value=name)[plot.title] for name, plot in page.view.scene.plots.items()]
+    return [
+        h.option(value=name)[plot.title] for name, plot in page.view.scene.plots_in_sight.items()
+    ]

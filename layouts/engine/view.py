@@ -26,7 +26,10 @@ class View:
         if name := self.presentation.plot:
             plot = self.scene.plots[name]
             self.scene = replace(
-                self.scene, plots={name: plot}, texts={"title": call(str, plot.title)}
+                self.scene,
+                plots={name: plot},
+                texts={"title": call(str, plot.title)},
+                out_of_sight=(),
             )
 
     @classmethod

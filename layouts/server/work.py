@@ -77,7 +77,9 @@ def _update(view: View, request: UpdateRequest) -> Update:
 def _sweep(view: View, request: SweepRequest) -> tuple[bytes, bool]:
     # Nothing of a table is cached, so a second request would have to train all over again.
     seconds = math.inf if request.table else SWEEP_SECONDS
-    drawn = sweeping.sweep(view, request.slider, request.stops, request.known, seconds, SWEEP_JOB_SECONDS)
+    drawn = sweeping.sweep(
+        view, request.slider, request.stops, request.known, seconds, SWEEP_JOB_SECONDS
+    )
     return with_prefix(orjson.dumps(drawn).decode()).encode(), drawn["stops"] == request.stops
 
 
