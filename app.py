@@ -1,6 +1,7 @@
 """Loss Atlas. Run `python app.py`, or `gunicorn app:server` in production."""
 
 import argparse
+import sys
 
 from waitress.server import create_server
 
@@ -8,6 +9,7 @@ from layouts.engine.messages import MOST_BODY_BYTES
 from layouts.server import callbacks
 from layouts.server.config import CONFIG
 from layouts.server.document import Document
+from layouts.server.limits import allow_connections
 from layouts.server.pools import open_pools
 from layouts.server.responses import prepare_responses
 from layouts.server.routes import add_routes
@@ -41,8 +43,11 @@ def main() -> None:
             host=options.host,
             port=options.port,
             threads=96,
-            connection_limit=480,
+            connection_limit=allow_connections(480),
             max_request_body_size=MOST_BODY_BYTES,
+            # It would otherwise put a large upload, and the answer about it, in a file.
+            inbuf_overflow=sys.maxsize,
+            outbuf_overflow=sys.maxsize,
             channel_timeout=10,
             cleanup_interval=2,
         )

@@ -16,7 +16,7 @@ spec:
           image: loss-atlas:0.1.0
           env:
             - { name: ATLAS_PREFIX, value: /atlas/ }
-            # The default counts the node's cores, whatever the pod's share of them.
+            # With no limit on its CPU, a pod would count all the node's cores.
             - { name: ATLAS_WORKERS, value: "2" }
           ports: [{ containerPort: 8050 }]
           readinessProbe:

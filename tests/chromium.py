@@ -6,6 +6,7 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
 from playwright.sync_api import Browser, Playwright, sync_playwright
 
 USUAL_PLACES = [
@@ -46,6 +47,18 @@ def can_use_apt() -> bool:
     return is_root() and bool(shutil.which("apt-get"))
 
 
+def can_use_debians_packages() -> bool:
+    """Ubuntu's browsers of the same names are only stubs for snaps."""
+    return can_use_apt() and "ID=debian" in Path("/etc/os-release").read_text().splitlines()
+
+
+def require(program: str | None, advice: str) -> str:
+    """Without the program a test is skipped, with `advice`. In CI it fails instead."""
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(advice)
+    return program
+
+
 def install_with_apt(package: str) -> None:
     apt = ["env", "DEBIAN_FRONTEND=noninteractive", "apt-get", "-qq"]
     subprocess.run([*apt, "update"], check=True)
@@ -53,8 +66,7 @@ def install_with_apt(package: str) -> None:
 
 
 def install() -> None:
-    # Ubuntu's package of the same name is only a stub for a snap.
-    if can_use_apt() and "ID=debian" in Path("/etc/os-release").read_text().splitlines():
+    if can_use_debians_packages():
         install_with_apt("chromium")
     else:
         libraries = ["--with-deps"] if is_root() else []

@@ -1,10 +1,9 @@
 """Runs the nginx file that we ship. `python -m tests.nginx` installs nginx if it is missing."""
 
 import shutil
-import sys
 from contextlib import contextmanager
 
-from tests.chromium import can_use_apt, install_with_apt
+from tests.chromium import can_use_apt, install_with_apt, require
 from tests.serving import ROOT, free_port, serving
 
 ADVICE = "No nginx found: install it, as with `sudo apt install nginx` or `brew install nginx`."
@@ -34,10 +33,11 @@ def find():
 @contextmanager
 def nginx(folder, ports, strip_prefix=False):
     """Yield the app's address behind the proxy, whose replicas listen on `ports`."""
-    assert find(), ADVICE
+    program = require(find(), ADVICE)
     port, site = free_port(), (ROOT / "deploy/nginx.conf").read_text()
     changes = {"listen 80;": f"listen 127.0.0.1:{port};"}
-    changes |= {f"atlas-{i}:8050": f"127.0.0.1:{own}" for i, own in enumerate(ports, 1)}
+    changes |= {f"atlas-{i}:8050 resolve": f"127.0.0.1:{own}" for i, own in enumerate(ports, 1)}
+    changes["resolver 127.0.0.11 valid=5s ipv6=off;"] = ""
     if strip_prefix:
         changes["http://atlas;"] = "http://atlas/;"
     for shipped, local in changes.items():
@@ -45,11 +45,11 @@ def nginx(folder, ports, strip_prefix=False):
         site = site.replace(shipped, local)
     (folder / "site.conf").write_text(site)
     (folder / "main.conf").write_text(MAIN)
-    with serving([find(), "-p", folder, "-c", "main.conf", "-e", "stderr"], port) as address:
+    with serving([program, "-p", folder, "-c", "main.conf", "-e", "stderr"], port) as address:
         yield f"{address}atlas/"
 
 
 if __name__ == "__main__":
     if not find() and can_use_apt():
         install_with_apt("nginx")
-    print(f"Proxy: {find() or sys.exit(ADVICE)}")
+    print(f"Proxy: {find() or ADVICE + ' Its tests will be skipped.'}")

@@ -7,6 +7,11 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, DirectoryPath, Field, ValidationError
 
+from layouts.server.limits import cores
+
+# conda's compilers set HOST to the kind of machine that they build for.
+_COMPILER_TARGET = re.compile(r"\w+-(conda\w*-linux-\w+|apple-darwin[\d.]*|w64-mingw32)")
+
 
 def _host(text: str) -> str:
     if not re.fullmatch(r"[\w.-]+|[\da-fA-F]*:[\da-fA-F]*:[\da-fA-F:.]*", text, re.ASCII):
@@ -33,7 +38,7 @@ def _embedders(text: str) -> str:
 class Config(BaseModel):
     host: Annotated[str, AfterValidator(_host)] = Field("127.0.0.1", alias="HOST")
     port: int = Field(8050, alias="PORT", ge=1, le=65535)
-    workers: int = Field(min(os.cpu_count() or 1, 4), alias="ATLAS_WORKERS", ge=1, le=64)
+    workers: int = Field(min(cores(), 4), alias="ATLAS_WORKERS", ge=1, le=64)
     prefix: Annotated[str, AfterValidator(_prefix)] = Field("/", alias="ATLAS_PREFIX")
     lessons: DirectoryPath | None = Field(None, alias="ATLAS_LESSONS")
     embedders: Annotated[str, AfterValidator(_embedders)] = Field("*", alias="ATLAS_EMBEDDERS")
@@ -42,6 +47,8 @@ class Config(BaseModel):
 def read_config(environment: Mapping[str, str]) -> Config:
     """A blank setting counts as absent. A bad one ends the program, by name."""
     given = {name: text.strip() for name, text in environment.items() if text.strip()}
+    if _COMPILER_TARGET.fullmatch(given.get("HOST", "")):
+        del given["HOST"]
     try:
         return Config.model_validate(given)
     except ValidationError as error:

@@ -3,14 +3,13 @@
 A class sends the same few requests hundreds of times, so those are answered from memory.
 """
 
-import gzip
 from collections.abc import Hashable
 from threading import Lock
 from typing import Any
 
 import flask
 from cachetools import LRUCache
-from isal import igzip
+from zlib_ng import gzip_ng
 
 from layouts.engine.messages import SweepRequest, reading_request
 from layouts.server.config import CONFIG
@@ -21,6 +20,14 @@ _YEAR = 365 * 24 * 3600
 _SCRIPTS: LRUCache[Hashable, Any] = LRUCache(24_000_000, lambda kept: len(kept[0]) + 2000)
 _ANSWERS: LRUCache[Hashable, Any] = LRUCache(10_000_000, lambda kept: len(kept[0]) + 20_000)
 _LOCK = Lock()
+# Dash and Flask would ask the system for these, and some Windows machines call a script text/plain.
+_TYPES = {"js": "text/javascript", "woff2": "font/woff2", "ico": "image/x-icon"}
+# A page in a sandboxed frame may have no origin, and then even its own server counts as foreign.
+_FOR_SANDBOXES = {
+    "Access-Control-Allow-Origin": "*",
+    "Access-Control-Allow-Headers": "Content-Type, Urgent",
+    "Access-Control-Max-Age": "7200",
+}
 
 
 def prepare_responses(app: Document) -> None:
@@ -46,9 +53,13 @@ def prepare_responses(app: Document) -> None:
         "Permissions-Policy": "camera=(), geolocation=(), microphone=()",
         "Vary": "Accept-Encoding",
     }
+    if not set(CONFIG.embedders.split()) <= {"'none'", "'self'"}:
+        headers |= _FOR_SANDBOXES
 
     @app.server.before_request  # type: ignore[untyped-decorator]
     def reuse() -> flask.Response | None:
+        if flask.request.method == "OPTIONS":  # The browser only wants to see the headers.
+            return flask.Response(status=204)
         with _LOCK:
             kept = _cache().get(_key())
         flask.g.reused = bool(kept)
@@ -61,6 +72,8 @@ def prepare_responses(app: Document) -> None:
         response.headers.update(headers)
         if response.status_code != 200:
             return response
+        if _is_script():
+            response.mimetype = _TYPES.get(flask.request.path.rpartition(".")[2], "text/plain")
         # During an update, a request for a new file may reach a server that has only the old one.
         immutable = (
             flask.g.get("immutable") or CONFIG.prefix + flask.request.path[1:] in app.libraries
@@ -70,8 +83,8 @@ def prepare_responses(app: Document) -> None:
         )
         if _accepts_gzip() and (response.content_length or 0) > 500:
             # A script is packed tightly, since that is done only once.
-            compress = gzip.compress if _is_script() and immutable else igzip.compress
-            response.set_data(compress(response.get_data()))
+            level = 9 if _is_script() and immutable else 2
+            response.set_data(gzip_ng.compress(response.get_data(), level))
             response.content_encoding = "gzip"
         if _key() and ((_is_script() and immutable) or flask.g.get("shareable")):
             with _LOCK:

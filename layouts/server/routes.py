@@ -17,9 +17,6 @@ from layouts.server.document import VERSION, Document
 from layouts.server.pools import BusyError
 from objectives.errors import InputError
 
-# Python would ask the system for these, and some Windows machines call a script text/plain.
-_TYPES = {"js": "text/javascript", "woff2": "font/woff2", "ico": "image/x-icon"}
-
 
 def add_routes(app: Document) -> None:
     server: flask.Flask = app.server
@@ -33,8 +30,7 @@ def add_routes(app: Document) -> None:
     @server.get("/_static/<version>/<path:name>")
     def send_asset(version: str, name: str) -> flask.Response:
         flask.g.immutable = version == VERSION
-        kind = _TYPES.get(name.rpartition(".")[2], "text/plain")
-        response = flask.send_from_directory(ASSETS, name, mimetype=kind, conditional=False)
+        response = flask.send_from_directory(ASSETS, name, conditional=False)
         response.direct_passthrough = False  # Its bytes have to be read, to be compressed.
         return response
 

@@ -67,7 +67,7 @@ def test_the_guide_lists_every_setting():
 def test_compose_and_kubernetes_agree_with_the_app_and_the_proxy():
     proxy = (ROOT / "deploy/nginx.conf").read_text()
     services = yaml.safe_load((ROOT / "compose.yaml").read_text())["services"]
-    replicas = dict(re.findall(r"server ([\w-]+):(\d+)", proxy))
+    replicas = dict(re.findall(r"server ([\w-]+):(\d+) resolve ", proxy))
     assert set(services) == {"proxy", *replicas}
     for name, port in replicas.items():
         assert set(services[name]["environment"]) <= NAMES
@@ -84,3 +84,11 @@ def test_compose_and_kubernetes_agree_with_the_app_and_the_proxy():
     assert service["spec"]["selector"] == pod["metadata"]["labels"]
     assert service["spec"]["ports"][0]["targetPort"] == port
     assert container["readinessProbe"]["httpGet"] == {"path": "/healthz", "port": port}
+
+
+@pytest.mark.parametrize(("embedders", "open_to_all"), [("*", True), ("self", False)])
+def test_other_sites_read_answers_only_if_some_may_embed(embedders, open_to_all):
+    show = "from app import server; print(server.test_client().get('/healthz').headers)"
+    headers = python("-c", show, ATLAS_EMBEDDERS=embedders).stdout
+    assert "nosniff" in headers
+    assert ("Access-Control-Allow-Origin: *" in headers) == open_to_all

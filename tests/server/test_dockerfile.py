@@ -76,7 +76,9 @@ def test_the_image_would_serve_everything_as_a_user_with_a_read_only_home(image)
 
     assert int(LAST["USER"]) != 0
     user = int(LAST["USER"]) if is_root() else None
-    environment |= {"HOME": str(home), "HOST": "127.0.0.1", "PORT": str(port), "no_proxy": "*"}
+    environment |= {"HOME": str(home), "HOST": "127.0.0.1", "PORT": str(port)}
+    # Nothing listens there, so a health check that followed the proxy would fail.
+    environment |= {"http_proxy": f"http://127.0.0.1:{free_port()}", "no_proxy": "", "NO_PROXY": ""}
     health_check = json.loads(LAST["HEALTHCHECK"].partition("CMD ")[2])
     assert run(health_check, user=user, capture_output=True).returncode != 0
     with serving(json.loads(LAST["CMD"]), port, app, user, **environment) as address:

@@ -10,7 +10,7 @@ import pytest
 from app import app, server
 from layouts.pages.site import opened
 from layouts.server.document import VERSION
-from layouts.server.routes import warm_up
+from layouts.server.warm_up import compress_libraries
 from tests.serving import callback_message
 from tests.views import (
     TABLE,
@@ -44,7 +44,7 @@ def test_nothing_is_in_debug_mode():
 
 
 def test_scripts_are_compressed_once_and_cached_under_versioned_addresses():
-    warm_up(app)
+    compress_libraries(app)
     client = server.test_client()
     page = client.get("/")
     assert page.headers["Cache-Control"] == "no-cache"
@@ -52,7 +52,7 @@ def test_scripts_are_compressed_once_and_cached_under_versioned_addresses():
     assert min(len(own), len(app.libraries)) > 2
     for url in own:
         client.get(url, headers=GZIP)
-    with patch("gzip.compress", side_effect=AssertionError("compressed again")):
+    with patch("zlib_ng.gzip_ng.compress", side_effect=AssertionError("compressed again")):
         for url in [*own, *app.libraries]:
             assert re.search(r"^/_static/\w{12}/|\.v[\w-]+m\d+\.", url)
             answer = client.get(f"{url}?stray", headers=GZIP)
