@@ -10,7 +10,7 @@ export function listenToDialogs(session, atRest) {
   function link(...extra) {
     const hidden = all("#share input:checked").map((tick) => tick.getAttribute("value"));
     const kept = session.view.query.split("&").filter((pair) =>
-      !/^(hide|embed|projector)=/.test(pair)
+      !/^(hide|embed|projector|back)=/.test(pair)
     );
     const query = [...kept, hidden.length && `hide=${hidden}`, ...extra].filter(Boolean).join("&");
     return location.origin + start.root + session.view.page + (query && `?${query}`);
@@ -41,7 +41,11 @@ export function listenToDialogs(session, atRest) {
     share() {
       byId("share-local").hidden = !/^(localhost|127\.|0\.0\.0\.0|\[::1\])/.test(location.hostname);
       byId("share-link").value = link();
-      byId("share-code").src = `${start.root}_qr?text=${encodeURIComponent(link())}`;
+      const warnings = all("[data-longer-than]");
+      for (const each of warnings) each.hidden = link().length <= Number(each.dataset.longerThan);
+      const code = byId("share-code");
+      code.hidden = warnings.some((warning) => !warning.hidden);
+      if (!code.hidden) code.src = `${start.root}_qr?text=${encodeURIComponent(link())}`;
       const source = link(
         byId("share-plot").value ? `plot=${byId("share-plot").value}` : "embed=on",
       ).replaceAll("&", "&amp;");

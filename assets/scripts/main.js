@@ -2,9 +2,11 @@
 
 import * as dash from "./adapters/dash.js";
 import * as plotly from "./adapters/plotly.js";
+import { showAddress } from "./address.js";
 import { listenToControls } from "./controls.js";
 import { listenToDialogs } from "./dialogs.js";
 import { all, byId, on, sleep, start, stored } from "./dom.js";
+import { listenInFrame } from "./frame.js";
 import { loadMorph } from "./morph.js";
 import { listenToPins } from "./pins.js";
 import { Player } from "./player.js";
@@ -52,11 +54,7 @@ async function show() {
     plotly.purge();
     const { title, page, query } = session.view;
     document.title = title;
-    history.replaceState(
-      { table: session.table?.id },
-      "",
-      start.root + page + (query && `?${query}`),
-    );
+    showAddress(start.root + page + (query && `?${query}`), session.table?.id);
     if (lastKey in SCROLL_TO) all(SCROLL_TO[lastKey]).at(-1)?.scrollIntoView({ block: "nearest" });
     lastKey = "";
   }
@@ -89,6 +87,7 @@ function showState() {
 
 listenToControls(edit, player);
 listenToPins(edit);
+listenInFrame(session);
 listenToDialogs(session, async () => {
   player.release();
   while (document.body.dataset.state !== "rest") await sleep(20);

@@ -15,14 +15,14 @@ const refused = () => undefined;
 export async function currentTable() {
   if (stored("localStorage", "has-tables")) await forgetOldTables().catch(refused);
   const id = history.state?.table ?? stored("sessionStorage", "table");
-  const content = id && await (await database()).get(id).catch(refused);
+  const content = id && await database().then(({ get }) => get(id)).catch(refused);
   return content ? { id, content } : undefined;
 }
 
 /** @param {string} content @returns {Promise<Table>} */
 export async function keepTable(content) {
   const id = String(Date.now());
-  await (await database()).set(id, content).catch(refused);
+  await database().then(({ set }) => set(id, content)).catch(refused);
   stored("sessionStorage", "table", id);
   stored("localStorage", "has-tables", "yes");
   return { id, content };

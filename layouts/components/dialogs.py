@@ -1,19 +1,22 @@
 """The Share and Export dialogs. `assets/scripts/dialogs.js` fills them in and saves files."""
 
+from collections.abc import Mapping
+
 import htpy as h
 from htpy import Node
 
 from layouts.components.arrangement import row, stack
 from layouts.components.rendering import Rendering, component
+from layouts.engine.link import MOST_IN_LINK, MOST_IN_QR_CODE
 from layouts.engine.presentation import PROJECTOR
 from layouts.engine.scene import ALL_PANELS
 
 
 @component
-def share(page: Rendering) -> Node:
+def share(page: Rendering, known: Mapping[str, str]) -> Node:
     """It comes after the page, since it lists the controls that the page turned out to have."""
     hidden = page.view.presentation.hidden
-    labels = {key: key for key in hidden} | page.hideable
+    labels = {key: known.get(key, key) for key in hidden} | page.hideable
     ticks = [
         h.label[h.input(type="checkbox", value=key, checked=key in hidden), label]
         for key, label in labels.items()
@@ -25,12 +28,20 @@ def share(page: Rendering) -> Node:
         " and open it by its address on the network.",
     ]
     table = h.p(".alarm")["The link does not carry your table. Send the file with it."]
+    too_long = [
+        h.p(".alarm", data_longer_than=most, hidden=True)[f"This link is too long for {what}"]
+        for most, what in [
+            (MOST_IN_QR_CODE, "a QR code."),
+            (MOST_IN_LINK, "the server to open. Shorten or remove a formula."),
+        ]
+    ]
     return _dialog(
         "share",
         "Share this view",
         h.div(".halves")[
             h.img("#share-code", alt="QR code of the link"),
             stack(
+                too_long,
                 local,
                 bool(page.view.link.upload) and table,
                 _copyable("share-link", "Link", "Copy the link"),
@@ -75,6 +86,7 @@ def export(page: Rendering) -> Node:
             _interactive_page(page),
             h.label(".select")["Figure", h.select("#export-plot")[plots]],
             row(saves),
+            _if_blocked(),
             _copyable(
                 "export-python", "Python that redraws it in a notebook", "Copy the Python", 5
             ),
@@ -98,6 +110,14 @@ def _interactive_page(page: Rendering) -> Node:
             h.button(".button.primary", data_save="html")["Save the interactive page"],
             h.p("#export-trouble.alarm", role="alert"),
         ),
+    ]
+
+
+def _if_blocked() -> Node:
+    """A frame cannot tell whether its download was allowed, so this follows each one."""
+    return h.div("#if-blocked.stack", role="status", hidden=True)[
+        h.p(".alarm")["If no file arrived, the page around this one blocks downloads."],
+        _copyable("own-tab", "Open this link in a new tab, and export there", "Copy the link", 2),
     ]
 
 

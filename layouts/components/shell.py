@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Mapping
+from urllib.parse import quote
 
 import htpy as h
 from htpy import Node
@@ -16,14 +17,23 @@ from layouts.engine.view import View
 
 
 def render(
-    view: View, navigation: Mapping[str, str], *, with_svg: bool, empty: bool = False
+    view: View,
+    navigation: Mapping[str, str],
+    *,
+    with_svg: bool,
+    empty: bool = False,
+    labels: Mapping[str, str] = {},
 ) -> str:
-    """The view as HTML. `navigation` has each page's name by its path."""
+    """The view as HTML. `navigation` has each page's name by its path.
+
+    labels: the names of hidden controls that only other views have, by their keys.
+    """
     modes_on = {"projector": view.presentation.projector, "embed": view.presentation.embed}
     page = h.div("#page", class_=modes_on)[
         not view.presentation.plot and _bar(view, navigation),
+        _way_back(view, navigation),
         h.main[None if empty else _contents(view)],
-        dialogs.share(),
+        dialogs.share(labels),
         dialogs.export(),
     ]
     html = "".join(RENDERING.provider(Rendering(view, with_svg), page).iter_chunks())
@@ -31,7 +41,11 @@ def render(
     modes = "&amp;".join(f"{mode}=on" for mode, on in modes_on.items() if on)
     if not modes:
         return html
-    return re.sub(r'(?<=href=")/[^"#]*', lambda url: url[0] + "?&"["?" in url[0]] + modes, html)
+    if view.presentation.embed:  # With no navigation, each link out has to carry the way back.
+        start = view.presentation.back or f"{view.page.path}?{view.link.query}"
+        modes += f"&amp;back={quote(start, safe='')}"
+    links_out = r'(?<=href=")(?<!class="back" href=")/[^"#]*'
+    return re.sub(links_out, lambda url: url[0] + "?&"["?" in url[0]] + modes, html)
 
 
 def render_alone(view: View, live: Collection[str]) -> str:
@@ -69,6 +83,13 @@ def _contents(view: View) -> Node:
     shape = f"--shape: {view.scene.plots[name].axes.margin.shape}"
     dock = h.div(".stack")[map(controls.for_number, moving)]
     return h.div(".alone", style=shape)[h.div[slots.figure(name, slots.text("title"))], dock]
+
+
+def _way_back(view: View, navigation: Mapping[str, str]) -> Node:
+    if not (back := view.presentation.back):
+        return None
+    name = navigation.get(back.partition("?")[0], "the first page")
+    return h.a(".back", href=f"/{back}")[f"‹ Back to {name}"]
 
 
 def _bar(view: View, navigation: Mapping[str, str]) -> Node:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable
+from html import escape
 from typing import SupportsFloat
 
 _SUPERSCRIPT = str.maketrans("-0123456789", "⁻⁰¹²³⁴⁵⁶⁷⁸⁹")
@@ -18,6 +19,11 @@ def number(x: SupportsFloat, digits: int = 5) -> str:
         power = "10" + str(int(exponent)).translate(_SUPERSCRIPT)
         mantissa = power if mantissa == "1" else f"{mantissa}×{power}"
     return mantissa.replace("-", "−").replace("inf", "∞")
+
+
+def literal(text: str) -> str:
+    """Text that Plotly and SVG both show as it is. Plotly would take %{x} for a template."""
+    return escape(text, quote=False).replace("%{", "%&#123;")
 
 
 def count(how_many: int, noun: str) -> str:

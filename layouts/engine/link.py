@@ -9,11 +9,15 @@ from functools import cached_property
 from typing import Any
 from urllib.parse import quote, urlencode
 
-from layouts.engine.settings import Setting, T
+from layouts.engine.settings import Choice, Setting, T
 from objectives import Objective
 from objectives.errors import InputError
 
 Texts = Mapping[str, str]
+
+# The characters in a whole link. gunicorn reads no request line of more than 8,190.
+MOST_IN_LINK = 8170
+MOST_IN_QR_CODE = 2953
 
 
 @dataclass(frozen=True)
@@ -50,12 +54,17 @@ class Link:
     settings: dict[str, Setting[Any]] = field(default_factory=dict)
     texts: dict[str, str] = field(default_factory=dict)
     notices: list[str] = field(default_factory=list)
+    controls: dict[str, str] = field(default_factory=dict)
     lacks_upload: bool = False
     in_lesson: bool = False
 
-    def take(self, setting: Setting[T]) -> T:
-        """The value of `setting`, or else a fallback and a notice."""
+    def take(self, setting: Setting[T], control: str = "") -> T:
+        """The value of `setting`, or else a fallback and a notice.
+
+        control: the key that hides its control, if that is not its own.
+        """
         key, value = setting.key, setting.default
+        self.controls[key] = control or key
         if key in self.given:
             try:
                 value = setting.parse(self.given[key])
@@ -78,10 +87,10 @@ class Link:
     def refuse(self, setting: Setting[T], reason: str, instead: T) -> None:
         """Tell the user why the given text was not used."""
         given = self.given.get(setting.key, self.texts.get(setting.key, ""))
-        self.notices.append(
-            f"{setting.label} {reason}\n{quoted(given)} was not used. "
-            f"The page shows {quoted(setting.write(instead))} instead."
-        )
+        used = setting.write(instead)
+        shown = setting.options.get(used, used) if isinstance(setting, Choice) else used
+        outcome = f" The page shows {quoted(shown)} instead." if shown else ""
+        self.notices.append(f"{setting.label} {reason}\n{quoted(given)} was not used.{outcome}")
 
     def report_unused(self) -> None:
         """Call this once the page has taken all that it wants."""

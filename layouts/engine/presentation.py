@@ -1,12 +1,14 @@
 """Settings that every page has, for a teacher who shows it or hands it out."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from layouts.engine.link import Link, quoted
 from layouts.engine.settings import Switch, Text
 from objectives.errors import InputError
+from objectives.formula.letters import WORDS
 
 
 @dataclass(frozen=True)
@@ -27,10 +29,16 @@ class Keys:
         return ",".join(value)
 
 
+def _check_address(text: str) -> None:
+    if not re.fullmatch(r"((\w[\w/.-]*)?\?[^\s#]*)?", text):
+        raise InputError("must be a page and its settings, such as compare?embed=on")
+
+
 PROJECTOR = Switch("projector", "Projector")
 EMBED = Switch("embed", "Embedded")
 PLOT = Text("plot", "The plot to show alone")
 HIDE = Keys("hide", "The list of hidden controls")
+BACK = Text("back", "The view to go back to", check=_check_address)
 # These choices follow the user from page to page, even through a page that has no use for them.
 CARRIED = ("head", "axes")
 
@@ -41,6 +49,7 @@ class Presentation:
     embed: bool
     hidden: tuple[str, ...]
     plot: str
+    back: str
 
     @classmethod
     def take(cls, link: Link, plots: Collection[str]) -> "Presentation":
@@ -53,9 +62,19 @@ class Presentation:
             )
             plot = ""
         link.record(PLOT, plot)
-        return cls(link.take(PROJECTOR), link.take(EMBED), link.take(HIDE), plot)
+        return cls(link.take(PROJECTOR), link.take(EMBED), link.take(HIDE), plot, link.take(BACK))
 
-    @property
-    def kept_by_reset(self) -> set[str]:
+    def kept_by_reset(self, link: Link) -> set[str]:
         """These settings, and those whose controls are hidden, as nobody could set them again."""
-        return {PROJECTOR.key, EMBED.key, HIDE.key, PLOT.key, *self.hidden}
+        held = [key for key, control in link.controls.items() if control in self.hidden]
+        return {PROJECTOR.key, EMBED.key, HIDE.key, PLOT.key, BACK.key, *self.hidden, *held}
+
+    def report_mistyped(self, link: Link, labels: Mapping[str, str]) -> None:
+        """`labels` has every view's keys, since a hidden control may belong to another one."""
+        for key in [key for key in self.hidden if key not in link.settings][:5]:
+            name = re.sub(r"^\d+\.", "", key)
+            in_a_formula = len(name) == 1 or name in WORDS
+            if name not in labels and not in_a_formula:
+                meant = get_close_matches(key, [*link.settings, *labels], n=1)
+                hint = f" Did you mean {quoted(meant[0])}?" if meant else ""
+                link.notices.append(f"There is no control {quoted(key)} to hide.{hint}")

@@ -30,6 +30,11 @@ def open_link(query: str) -> Link:
     return Link(implied | given, just_set=list(given), notices=list(clashes.values())[:5])
 
 
+def trimmed_path(path: str) -> str:
+    """A page's path, without its slashes or the punctuation of the sentence that it stood in."""
+    return path.rstrip("/.,;:!)]>\"'”’ ").lstrip("/").casefold()
+
+
 def _trimmed(query: str) -> str:
     """Without the punctuation of the sentence that the link stood in."""
     while ending := _PUNCTUATION.search(query[-9:]):

@@ -140,7 +140,7 @@ class Choice:
         for word, option in [*spellings, *self.synonyms.items()]:
             if _letters(text) == _letters(word):
                 return option
-        raise InputError(f"must be one of {', '.join(self.options)}")
+        raise InputError(f"must be one of {', '.join(self.options.values())}")
 
     def write(self, value: str) -> str:
         return value

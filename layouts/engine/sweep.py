@@ -41,9 +41,9 @@ def sweep(
     """
     setting = view.link.settings.get(key)
     if not isinstance(setting, Number) or max(stops) >= len(setting.stops):
-        raise InputError(f"This view has no slider “{key}” with these stops.")
+        raise InputError("This view no longer has that slider.")
     if view.scene.sweeping(key) == "never":
-        raise InputError(f"The slider “{key}” acts only on release.")
+        raise InputError("This slider acts only on release.")
 
     # Both ends are looked at too, so that every part of one sweep moves the same slots.
     every = [

@@ -2,13 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from html import escape
 from typing import Any
 
 import numpy as np
 
 from layouts.engine.call import Call, call
-from layouts.engine.formatting import number
+from layouts.engine.formatting import literal, number
 from layouts.engine.plot import Extent, Margin, Span, Trace
 from layouts.figures.layer import Layer, Mark
 from layouts.figures.levels import round_ticks
@@ -41,11 +40,11 @@ class Axis:
     @property
     def tick_labels(self) -> list[str]:
         labels = self.labels or [number(tick, 10) for tick in self.ticks]
-        return [escape(label, quote=False) for label in labels]
+        return [literal(label) for label in labels]
 
     @property
     def shown_title(self) -> str:
-        return escape(self.title + self.suffix, quote=False)
+        return literal(self.title + self.suffix)
 
     def within(self, span: Span, most: int = 6) -> "Axis":
         """This axis over another range, with round ticks."""

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from html import escape
 
 import numpy as np
 import shapely
 from shapely.geometry.base import BaseGeometry
 
+from layouts.engine.formatting import literal
 from layouts.engine.plot import Extent, Pin, Trace
 from layouts.figures.layer import UNITS, Mark, packed, stretched
 from layouts.figures.palette import INK
@@ -66,7 +66,7 @@ class Lines(Mark):
                 trace["text"] = [f"{up.text(y)} at {across.text(x)}" for x, y in self.points]
                 template = "%{fullData.name}<br>%{text}<extra></extra>"
             trace |= {
-                "name": escape(self.name, quote=False),
+                "name": literal(self.name),
                 "hoverinfo": "all",
                 "hovertemplate": template,
             }
@@ -125,7 +125,7 @@ class Dots(Mark):
     def traces(self) -> list[Trace]:
         rim = {"color": self.rim, "width": 1} if self.rim else {"width": 0}
         marker = {"color": self.colour, "size": self.size, "line": rim}
-        named = {"name": escape(self.name, quote=False)} if self.name else {}
+        named = {"name": literal(self.name)} if self.name else {}
         return [scatter(self.points, mode="markers", marker=marker, cliponaxis=False, **named)]
 
     def overlay(self, extent: Extent) -> str:
@@ -152,7 +152,7 @@ class Labels(Mark):
     def traces(self) -> list[Trace]:
         halo = ", ".join(["0 0 2px white"] * 4)
         font = {"color": INK, "size": 11, "shadow": halo, "weight": 700 if self.bold else 400}
-        words = [escape(word) for word in self.words]
+        words = [literal(word) for word in self.words]
         return [scatter(self.points, mode="text", text=words, textfont=font)]
 
     def overlay(self, extent: Extent) -> str:
@@ -161,7 +161,7 @@ class Labels(Mark):
             extent.fractions(points).tolist(), extent.holds(points), self.words, strict=True
         )
         texts = (
-            f'<text x="{x:.2%}" y="{y:.2%}" dy=".25em">{escape(word)}</text>'
+            f'<text x="{x:.2%}" y="{y:.2%}" dy=".25em">{literal(word)}</text>'
             for (x, y), inside, word in places
             if inside
         )

@@ -2,11 +2,14 @@
 
 import os
 from collections.abc import Mapping
+from functools import cache
 from pathlib import Path
 
 from layouts.components import shell
 from layouts.engine.link import Link, Upload
 from layouts.engine.messages import ViewRequest
+from layouts.engine.query import trimmed_path
+from layouts.engine.settings import Choice, Switch
 from layouts.engine.view import View
 from layouts.pages import compare, explore, fit, lessons, train
 from objectives import Objective
@@ -30,10 +33,12 @@ def opened(
     objectives: tuple[Objective, ...] = (),
 ) -> View:
     """The view at an address. An unknown path opens Explore, with a notice."""
-    page = PAGES.get(path.strip("/").casefold().removeprefix("explore"))
+    page = PAGES.get(trimmed_path(path).removeprefix("explore"))
     view = View.opened(page or explore.PAGE, query, upload, private, objectives)
     if page is None:
         view.link.notices.insert(0, f"There is no page called “{path[:40]}”. This is Explore.")
+    if view.presentation.hidden:
+        view.presentation.report_mistyped(view.link, _labels())
     return view
 
 
@@ -47,4 +52,18 @@ def requested(request: ViewRequest) -> View:
 
 
 def html(view: View, *, with_svg: bool = False, empty: bool = False) -> str:
-    return shell.render(view, NAVIGATION, with_svg=with_svg, empty=empty)
+    labels = _labels() if view.presentation.hidden else {}
+    return shell.render(view, NAVIGATION, with_svg=with_svg, empty=empty, labels=labels)
+
+
+@cache
+def _labels() -> dict[str, str]:
+    """The name on screen of every setting that a page has, at first or after any one choice."""
+    links = []
+    for page in _TOOLS.values():
+        links.append(usual := View(page, Link({})).link)
+        for key, setting in usual.settings.items():
+            if isinstance(setting, Choice | Switch):
+                options = setting.options if isinstance(setting, Choice) else ["on"]
+                links += [View(page, Link({key: option})).link for option in options]
+    return {key: setting.label for link in links[::-1] for key, setting in link.settings.items()}

@@ -124,9 +124,9 @@ def test_a_parameter_survives_a_look_at_another_objective():
 def test_any_edits_end_in_a_link_that_reproduces_the_scene(path, data):
     view = opened(path, "")
     for _ in range(5):
-        setting = data.draw(
-            st.sampled_from([s for key, s in view.link.settings.items() if not is_private(key)])
-        )
+        # No control edits `hide`, and a made-up key in it rightly gets a notice.
+        keys = [key for key in view.link.settings if not is_private(key) and key != "hide"]
+        setting = view.link.settings[data.draw(st.sampled_from(keys))]
         texts = st.sampled_from(list(getattr(setting, "options", ["on", "off"])))
         if isinstance(setting, Number):
             texts = (

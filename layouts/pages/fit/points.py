@@ -181,7 +181,7 @@ def take_points(link: Link) -> tuple[Points, columns.Selection | None]:
         source = Source(name, seed=seed)
     else:
         source = Source(name, link.take(TAILS) == "heavy", link.take(SPREAD), seed)
-    points = Points(source, *(link.take(each) for each in source.click_settings))
+    points = Points(source, *(link.take(each, control="added") for each in source.click_settings))
     return points if len(points.xy) >= 2 else Points(source), selection
 
 
