@@ -4,12 +4,12 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check
 
-.PHONY: run test bench screenshot browser proxy torch
+.PHONY: run test bench screenshot browser firefox proxy torch
 
 run: .venv/for-running
 	$(BIN)/python app.py $(ARGS)
 
-test: browser proxy torch
+test: browser firefox proxy torch
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
@@ -17,6 +17,7 @@ test: browser proxy torch
 	$(BIN)/deno lint
 	$(BIN)/deno fmt --check
 	$(BIN)/deno check assets/*.js assets/scripts/main.js benchmarks/*.js
+	$(BIN)/deno run --allow-read --allow-env --allow-sys tests/oldest_browsers.js assets
 	$(BIN)/hadolint Dockerfile
 	$(BIN)/pytest --numprocesses 2 $(ARGS)
 
@@ -28,6 +29,9 @@ screenshot: browser
 
 browser: .venv/for-testing
 	$(BIN)/python -m tests.chromium
+
+firefox: .venv/for-testing
+	$(BIN)/python -m tests.firefox
 
 proxy: .venv/for-testing
 	$(BIN)/python -m tests.nginx

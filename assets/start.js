@@ -1,11 +1,21 @@
-// This runs before anything is painted, so that a dark page does not flash white.
-{
+// This runs before anything is painted, so that a dark page does not flash white. It keeps to the
+// syntax of 2015, since it also has to tell an old browser that it is too old.
+if (
+  // These two came last, in exactly the oldest browsers that the sentence names.
+  !self.CSS || !CSS.supports("selector(:has(a))") || !CSS.supports("grid-template-rows", "subgrid")
+) {
+  const sentence = "This browser is too old for Loss Atlas, which needs " +
+    "Safari or iOS 16, Chrome or Edge 117, Firefox 121, or anything newer.";
+  document.write(`<p role="alert" style="margin: 2em; font-size: 1.3em">${sentence}</p>`);
+  // After this tag, the rest of the page is neither shown nor run.
+  document.write('<plaintext style="display: none">');
+} else {
   const system = matchMedia("(prefers-color-scheme: dark)");
   const root = document.documentElement;
   let chosen = "";
   try {
     chosen = localStorage.getItem("theme") || "";
-  } catch {
+  } catch (_) {
     // A sandboxed frame has no storage, and follows the system.
   }
   const show = () => {
@@ -22,7 +32,7 @@
     show();
     try {
       localStorage.setItem("theme", chosen);
-    } catch {
+    } catch (_) {
       // The choice then lasts only as long as this page.
     }
   });

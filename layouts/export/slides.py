@@ -4,9 +4,10 @@ import math
 import textwrap
 import unicodedata
 from collections.abc import Sequence
-from html import escape, unescape
+from html import unescape
 from typing import Any
 
+from layouts.engine.formatting import literal
 from layouts.engine.plot import Plot, Trace
 from layouts.figures.layer import Layer
 from layouts.figures.marks import Pinned
@@ -39,7 +40,7 @@ def for_slides(plot: Plot) -> dict[str, Any]:
     # Plotly would give a legend that is taller than the axes a scroll bar.
     legend_height = _LEGEND_LINE * (len(lines) + 1)
     margin["b"] = max(margin["b"], legend_height - height)
-    title = {"text": escape(plot.title, quote=False), "x": 0.02, "y": 1, "yanchor": "top"}
+    title = {"text": literal(plot.title), "x": 0.02, "y": 1, "yanchor": "top"}
     layout |= _sheet(width, height, margin) | {
         "title": title | {"pad": {"t": 14}, "font": _title_font(plot.title, 16, _WIDTH)},
         "showlegend": bool(lines),
@@ -71,7 +72,7 @@ def side_by_side(plots: Sequence[Plot]) -> dict[str, Any]:
         if "scaleanchor" in own["yaxis"]:
             layout[f"yaxis{number}"]["scaleanchor"] = x
         data += [trace | {"xaxis": x, "yaxis": y} for trace in _traces(plot)]
-        title = {"text": escape(plot.title, quote=False), "showarrow": False}
+        title = {"text": literal(plot.title), "showarrow": False}
         title |= {"x": 0.5, "y": 1, "yanchor": "bottom", "yshift": top}
         title["font"] = _title_font(plot.title, 14, across)
         on_panel = {"xref": f"{x} domain", "yref": f"{y} domain"}
@@ -111,7 +112,7 @@ def _title_font(title: str, largest: int, room: int) -> dict[str, Any]:
 
 def _wrapped(name: str) -> str:
     lines = textwrap.wrap(unescape(name), _LETTERS_IN_A_LINE)
-    return "<br>".join(escape(line, quote=False) for line in lines)
+    return "<br>".join(literal(line) for line in lines)
 
 
 def _text_width(line: str) -> int:
