@@ -51,4 +51,4 @@ def shown(view):
 
 
 def spreadsheet(view, plot):
-    return export(ExportRequest(**request_for(view, plot=plot, kind="csv")))["text"]
+    return export(view, ExportRequest(**request_for(view, plot=plot, kind="csv")))["text"]

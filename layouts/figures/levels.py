@@ -64,7 +64,7 @@ def even_levels(sample: Array, values: Array, floor: float = -math.inf) -> Level
     low = low if low - least > 0.4 * spread > 0 else least
     high = high if most - high > 0.4 * spread > 0 else most
     if high - low <= 1e-5 * max(abs(low), abs(high), 1e-200):
-        low, high = max(floor, low - max(abs(low), 1) / 2), high + max(abs(high), 1) / 2
+        low, high = max(min(floor, low), low - max(abs(low), 1) / 2), high + max(abs(high), 1) / 2
     step = _round_step((high - low) / MOST_BANDS, (1, 2, 2.5, 5, 10))
     edges = _multiples(step, low, high)
     return Levels(edges, False, least < edges[0] - step / 1e6, most > edges[-1] + step / 1e6)

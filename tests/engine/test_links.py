@@ -58,7 +58,7 @@ def test_a_link_is_understood_without_complaint(typed, meant):
             "m, order of y₂ conflicts with another parameter\n“3”",
         ),
         ("objective=nce&n=3&n=5", "objective=nce&n=5", "more than once"),
-        ("beta=8", "", "beta"),
+        ("gamma=3", "", "gamma"),
     ],
 )
 def test_what_cannot_be_used_falls_back_and_is_named(typed, used, named):
@@ -113,9 +113,9 @@ def test_the_parameter_just_moved_carries_the_other():
 
 
 def test_a_parameter_survives_a_look_at_another_objective():
-    away = after(opened("", "objective=cfm&beta=8"), objective="mse")
+    away = after(opened("", "objective=focal&gamma=3"), objective="mse")
     assert away.link.query == ""
-    assert after(away, objective="cfm").link.query == "objective=cfm&beta=8"
+    assert after(away, objective="focal").link.query == "objective=focal&gamma=3"
 
 
 @pytest.mark.parametrize("path", PAGES)

@@ -33,7 +33,7 @@ def test_a_panels_slider_changes_that_panel_and_the_summaries_alone():
     changed = {name for name, plot in steep.plots.items() if plot != usual.plots[name]}
     assert changed == {"panel-3", "losses", "slopes", "signals", "optima"}
     changed = {name for name, text in steep.texts.items() if text != usual.texts[name]}
-    assert changed == {"heading-3", "outcome-3", "legend", "table"}
+    assert changed == {"heading-3", "outcome-3", "legend", "table", "scale"}
 
 
 def test_a_request_that_is_sent_twice_counts_once():

@@ -73,6 +73,6 @@ def test_a_figures_link_may_have_a_host_and_a_prefix(start):
 
 
 def test_a_run_that_is_cut_to_fit_says_so():
-    assert "stops after" not in read_out("train", "", "shortened")
+    assert "this run takes" not in read_out("train", "", "shortened")
     view = opened("train", "size=2000&hidden=32&layers=2&epochs=1000")
-    assert f"stops after {view.link.texts['epoch']} of its 1000" in text(view, "shortened")
+    assert f"this run takes {view.link.texts['epoch']} of its 1000" in text(view, "shortened")

@@ -191,7 +191,7 @@ STEPS = {
     "drawing": "layouts.engine.plot.Plot.traces",
     "markup": "layouts.components.dialogs.share",
     "sweep": "layouts.engine.sweep.moving_slots",
-    "export": "layouts.export.for_slides",
+    "export": "layouts.export.slides.for_slides",
 }
 # The routes that pass through each place. At each, an InputError gives this status.
 ROUTES = {

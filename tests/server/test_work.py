@@ -10,7 +10,7 @@ from layouts.engine import jobs
 from layouts.engine.cache import request_cache
 from layouts.pages import site
 from layouts.pages.site import PAGES, opened
-from layouts.server.pools import SLOW, BusyError
+from layouts.server.pools import VIEWS, BusyError
 from layouts.server.work import QUICK_SECONDS
 from tests.serving import callback_message
 from tests.views import (
@@ -29,7 +29,7 @@ def formulas(count):
 
 
 def leaves_the_worker(request):
-    with patch.object(SLOW, "run", side_effect=BusyError):
+    with patch.object(VIEWS, "run", side_effect=BusyError):
         message = callback_message(**request)
         status = server.test_client().post("/_dash-update-component", json=message).status_code
     return {200: False, 503: True}[status]
@@ -41,7 +41,7 @@ def leaves_the_worker(request):
         ("", "objective=cfm&descent=on", False),
         ("", urlencode({"objective": "formula", "formula": LONG}), False),
         ("", urlencode({"objective": "formula", "formula": LONG, "descent": "on"}), True),
-        ("compare", "panels=mse,formula", False),
+        ("compare", "panels=mse,ce", False),
         ("compare", formulas(2), True),
         ("train", "seed=81", True),
         ("fit", "seed=81", True),

@@ -30,7 +30,8 @@ def take_sliders(link: Link, objective: Objective) -> bool:
     They are not where a teacher has fixed the objective, nor beside a formula, whose letters may
     have the same keys.
     """
-    fixed = OBJECTIVE.key in value_in(link.given, HIDE) or PLOT.key in link.given or link.in_lesson
+    alone = value_in(link.given, PLOT).casefold() in ("contour", "field")
+    fixed = OBJECTIVE.key in value_in(link.given, HIDE) or alone or link.in_lesson
     if fixed or link.objectives or isinstance(objective, Formula):
         return False
     for key in SLIDERS:

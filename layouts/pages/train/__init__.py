@@ -115,7 +115,10 @@ def scene(link: Link) -> Scene:
         texts[f"outcome-{i}"] = call(plots.outcome, run, epoch, view)
         own = panel_plots(run, name + on, epoch, plane)
         own["decisions"] = zoomable(link, i, own["decisions"])
-        drawn |= {f"{kind}-{i}": replace(p, objective=objective) for kind, p in own.items()}
+        drawn |= {
+            f"{kind}-{i}": replace(p, objective=objective, head=plane.head)
+            for kind, p in own.items()
+        }
     in_sight = (
         {*CHARTS, "recalls"}
         if view == "scores"
