@@ -118,13 +118,13 @@ class NthOrderCrossEntropy(CrossEntropy):
     source = "Oh (2012), Eq. 6, after Oh (1997)"
     latex = r"E = -\sum_k \int \frac{t_k^{n+1} (t_k - y_k)^n}{2^{n-2} (1 - y_k^2)} \, dy_k"
     sigmoid_latex = (
-        r"L = -\sum_k \left[\ln p_t + \sum_{j=1}^{n-1} \frac{(1 - p_t)^j}{j}\right]"
+        r"L = -\sum_k [\ln p_t \\ + \sum_{j=1}^{n-1} (1 - p_t)^j / j]"
         r" \\ p_t = y_k p_k + (1 - y_k)(1 - p_k)"
     )
     softmax_latex = r"L = -\ln p_c - \sum_{j=1}^{n-1} \frac{(1 - p_c)^j}{j}"
     note = (
         "It frees a wrong extreme as CE does, and lets go of samples that are already right. But "
-        "a high order is slow near the border, and its outputs are not probabilities."
+        "a high order is slow near the border, and its outputs are underconfident."
     )
 
     n: int = tunable(symbol="n", meaning="order", default=2, domain=ORDER, low=1, high=16, step=1)
@@ -153,7 +153,7 @@ class TargetNode(CrossEntropy):
         r"-\int \frac{t_2^{m+1} (t_2 - y_2)^m}{2^{m-2} (1 - y_2^2)} \, dy_2"
     )
     sigmoid_latex = (
-        r"L = -\sum_k \left[\ln p_t + \sum_{j=1}^{n_k-1} \frac{(1 - p_t)^j}{j}\right]"
+        r"L = -\sum_k [\ln p_t \\ + \sum_{j=1}^{n_k-1} (1 - p_t)^j / j]"
         r" \\ p_t = y_k p_k + (1 - y_k)(1 - p_k) \\ n_1 = n, \; n_2 = m"
     )
     softmax_latex = ""
@@ -163,10 +163,10 @@ class TargetNode(CrossEntropy):
     )
 
     n: int = tunable(
-        symbol="n", meaning="order of y₁", default=2, domain=ORDER, low=1, high=16, step=1
+        symbol="n", meaning="order of output 1", default=2, domain=ORDER, low=1, high=16, step=1
     )
     m: int = tunable(
-        symbol="m", meaning="order of y₂", default=4, domain=ORDER, low=1, high=16, step=1
+        symbol="m", meaning="order of output 2", default=4, domain=ORDER, low=1, high=16, step=1
     )
 
     def __post_init__(self) -> None:

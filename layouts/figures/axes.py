@@ -209,8 +209,8 @@ def landmarks(plane: Plane, *, roomy: bool) -> tuple[Array, list[str]]:
     t = plane.target
     words = ["hit" if wanted > 0 else "miss" for wanted in t]
     if plane.is_triangle:
-        named = [f"class {k}: {word}" for k, word in enumerate(words, 1)] if roomy else words
-        places = [(0.3, 0.13), (-0.36, 0.13), (0.03, 0.56), (t[0] * 0.78, 0.07)]
+        named = [f"{k}: {word}" for k, word in enumerate(words, 1)] if roomy else words
+        places = [(0.33, 0.15), (-0.33, 0.15), (0.03, 0.56), (t[0] * 0.78, 0.07)]
         return np.array(places), [*named, "target"]
     inward = (0.76 if roomy else 0.6) - 0.1 * plane.in_logits
     places = [(-0.48, -0.82), (-0.76, -0.44), (t[0] * inward, t[1] * 0.93)]

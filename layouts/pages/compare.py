@@ -196,7 +196,7 @@ def summary(entries: tuple[Entry, ...], how: Descent, finished: bool) -> Node:
     output, extremes = ("y₁", (-0.99, 0.9)) if how.head == "tanh" else ("p₁", (0.005, 0.95))
     header = [
         "Objective",
-        "Hits misranked",
+        "Hits misranked" + ", −8 to 8" * how.plane.in_logits,
         *(f"{signal} at {output} = {number(extreme)}" for extreme in extremes),
         "Steps to a hit",
     ]

@@ -246,7 +246,7 @@ def contour_caption(objective: Objective, plane: Plane, logarithmic: bool) -> st
     if logarithmic:
         return "Paler is better; these levels bring out the last stretch to the best value."
     if plane.is_triangle:
-        return "Each corner is certainty of one class. Paler is better."
+        return "Each corner is certainty of class 1, 2 or 3. Paler is better."
     if plane.in_logits:
         return "Paler is better. Where the lines run out, the loss has gone flat."
     return "Paler is better, and the closer the lines, the steeper the slope."

@@ -55,7 +55,7 @@ def test_a_link_is_understood_without_complaint(typed, meant):
         (
             "objective=tn&n=6&m=3",
             "objective=tn&n=6&m=6",
-            "m, order of y₂ conflicts with another parameter\n“3”",
+            "m, order of output 2 conflicts with another parameter\n“3”",
         ),
         ("objective=nce&n=3&n=5", "objective=nce&n=5", "more than once"),
         ("gamma=3", "", "gamma"),
