@@ -49,7 +49,8 @@ def test_the_papers_figures_their_numbers_and_a_slider_that_repaints_only_its_ow
 
     atlas.page.locator("[data-plot]").evaluate_all(WATCH_PLOTS)
     atlas.drag("6.n", 7)
-    assert set(atlas.page.evaluate("[...repainted]")) == {"panel-6", "signals", "optima"}
+    charts = {"losses", "slopes", "signals", "optima"}
+    assert set(atlas.page.evaluate("[...repainted]")) == {"panel-6", *charts}
     assert_contours(atlas, "panel-6", "nce", n=7)
     expect(atlas.slot("heading-6")).to_have_text("nCE, n = 7")
 
