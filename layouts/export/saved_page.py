@@ -48,9 +48,18 @@ class SavedPage:
 
 
 def suggested_sliders(view: View) -> list[str]:
-    """As many of the view's sliders as make a small file, those with Play first."""
+    """As many of the view's sliders as make a small file, those with Play first.
+
+    A slider that leads to another objective is suggested only if the view has no other kind.
+    """
+
+    def keeps_objective(slider: Number) -> bool:
+        moved = view.edited(Edit(key=slider.key, value=view.link.texts[slider.key]))
+        return moved.link.texts.get("objective") == view.link.texts.get("objective")
+
+    offered = shell.sliders(view)
     chosen: list[Number] = []
-    for slider in shell.sliders(view):
+    for slider in [*filter(keeps_objective, offered)] or offered:
         if combinations.fits(view, [*chosen, slider], share=0.25 if chosen else 1):
             chosen.append(slider)
     return [slider.key for slider in chosen]

@@ -112,7 +112,8 @@ class Pool:
                     self._finish(batch[0], self._pipe.recv())
                     del batch[0]
             except (EOFError, OSError):
-                self.start_process("spawn")  # Forking is not safe now that there are threads.
+                if threading.main_thread().is_alive():  # Otherwise the worker itself is ending.
+                    self.start_process("spawn")  # Forking is not safe now that there are threads.
                 while batch:
                     self._finish(batch.pop(), BusyError())
 

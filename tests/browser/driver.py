@@ -9,6 +9,8 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+from objectives import CATALOG
+
 LAPTOP = {"viewport": {"width": 1366, "height": 768}}
 PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touch": True}
 # The width of a slider's thumb, in pixels.
@@ -81,7 +83,13 @@ class Driver:
         return self.control(label).locator("input")
 
     def press(self, label):
-        self.control(label).click()
+        """On Explore, an objective's short name chooses it from the menu."""
+        menu = self.page.locator("#more-objectives")
+        keys = {objective.short_name: key for key, objective in CATALOG.items()}
+        if label in keys and menu.count():
+            menu.select_option(keys[label])
+        else:
+            self.control(label).click()
         self.rest()
 
     def press_named(self, name):

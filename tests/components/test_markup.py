@@ -38,7 +38,9 @@ def test_every_control_leads_somewhere_and_every_plot_has_one_place(path):
     assert {"reset"} <= names <= {"reset", *view.link.settings, *view.page.actions}
     ids = [each["id"] for each in every if "id" in each]
     assert len(ids) == len(set(ids))
-    assert {each["data-plot"] for each in every if "data-plot" in each} == set(view.scene.plots)
+    assert {each["data-plot"] for each in every if "data-plot" in each} == set(
+        view.scene.plots_in_sight
+    )
 
 
 def test_a_hidden_control_is_left_out_and_its_setting_still_applies():
