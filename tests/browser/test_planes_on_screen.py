@@ -14,4 +14,5 @@ def test_the_triangle_takes_a_click_and_the_choice_follows_to_compare(atlas):
     atlas.follow("Compare")
     expect(atlas.slot("outcome-8")).to_contain_text("independent outputs")
     atlas.press("logits")
+    atlas.type("step", "2000")
     expect(atlas.slot("outcome-5")).to_have_text("Hit after 58 steps")
