@@ -1,7 +1,7 @@
 // Fills in the Share dialog's links, and saves the Export dialog's files.
 
 import * as plotly from "./adapters/plotly.js";
-import { all, byId, on, start } from "./dom.js";
+import { all, byId, on, save, start } from "./dom.js";
 import { request, RequestError } from "./network.js";
 
 /** @param {import("./session.js").Session} session @param {() => Promise<void>} atRest */
@@ -91,26 +91,28 @@ export function listenToDialogs(session, atRest) {
     const title = format === "html"
       ? document.title
       : String(all("#export-plot :checked")[0].textContent);
-    const download = `${title.replace(/[^\p{L}\p{N}]+/gu, "-")}.${format}`;
     /** @param {string} href */
-    const save = (href) => Object.assign(document.createElement("a"), { href, download }).click();
+    const saveAs = (href) => save(href, title, format);
     if (format === "html") {
       button.disabled = true;
       await suggesting;
       await exported(
         "page",
-        ({ text }) => save(URL.createObjectURL(new Blob([text], { type: "text/html" }))),
+        ({ text }) => saveAs(URL.createObjectURL(new Blob([text], { type: "text/html" }))),
       );
       button.disabled = false;
       return;
     }
     if (format !== "csv") {
-      return exported("figure", async (figure) => save(await plotly.toImage(figure, plot, format)));
+      return exported(
+        "figure",
+        async (figure) => saveAs(await plotly.toImage(figure, plot, format)),
+      );
     }
     // Without the mark at the start, Excel misreads β and y₁.
     exported(
       "csv",
-      ({ text }) => save(URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }))),
+      ({ text }) => saveAs(URL.createObjectURL(new Blob(["\ufeff", text], { type: "text/csv" }))),
     );
   });
 

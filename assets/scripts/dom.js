@@ -22,6 +22,12 @@ export function on(type, selector, handle) {
   }, true);
 }
 
+/** Save a file. @param {string} href @param {string} title @param {string} format */
+export function save(href, title, format) {
+  const download = `${title.replace(/[^\p{L}\p{N}]+/gu, "-")}.${format}`;
+  Object.assign(document.createElement("a"), { href, download }).click();
+}
+
 /** @param {number} ms */
 export const sleep = (ms) => new Promise((wake) => setTimeout(wake, ms));
 

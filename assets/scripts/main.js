@@ -10,12 +10,13 @@ import { listenInFrame } from "./frame.js";
 import { loadMorph } from "./morph.js";
 import { listenToPins } from "./pins.js";
 import { Player } from "./player.js";
+import { listenToProgress } from "./progress.js";
 import { Session } from "./session.js";
 import { Sweeps } from "./sweeps.js";
 
-// After these edits the new part of the page may lie below the fold.
+// After these edits the new part of the page may lie out of sight. It takes the focus if it can.
 /** @type {Record<string, string>} */
-const SCROLL_TO = { add: ".panel", _revealed: ".answer" };
+const SCROLL_TO = { add: ".panel", answer: ".locked", _revealed: ".outcome", part: "h1" };
 
 const session = new Session(show);
 const sweeps = new Sweeps(session, () => player.refresh());
@@ -55,7 +56,9 @@ async function show() {
     const { title, page, query } = session.view;
     document.title = title;
     showAddress(start.root + page + (query && `?${query}`), session.table?.id);
-    if (lastKey in SCROLL_TO) all(SCROLL_TO[lastKey]).at(-1)?.scrollIntoView({ block: "nearest" });
+    const fresh = lastKey in SCROLL_TO ? all(SCROLL_TO[lastKey]).at(-1) : undefined;
+    fresh?.focus({ preventScroll: true });
+    fresh?.scrollIntoView({ block: "nearest" });
     lastKey = "";
   }
   sweeps.fetchMissing();
@@ -88,6 +91,7 @@ function showState() {
 listenToControls(edit, player);
 listenToPins(edit);
 listenInFrame(session);
+listenToProgress(edit, () => session.refresh());
 listenToDialogs(session, async () => {
   player.release();
   while (document.body.dataset.state !== "rest") await sleep(20);

@@ -5,6 +5,7 @@ import * as plotly from "./adapters/plotly.js";
 import { start } from "./dom.js";
 import { notify, report } from "./messages.js";
 import { RequestError, withRetries } from "./network.js";
+import { keepProgress, withProgress } from "./progress.js";
 import { choicesFor, currentTable, keepTable } from "./tables.js";
 
 /**
@@ -40,6 +41,11 @@ export class Session {
     this.#wake();
   }
 
+  /** Ask for the view again, as the answers to a lesson may have changed. */
+  refresh() {
+    if (this.view.page.startsWith("lessons")) this.#wake();
+  }
+
   /** This view with some edits, as a request names it. @param {Edit[]} edits */
   describe(edits) {
     const { data, ...others } = this.view.settings;
@@ -49,7 +55,7 @@ export class Session {
     const choices = switching && table ? choicesFor(table) : {};
     return {
       page: this.view.page,
-      settings: file === undefined ? { ...choices, ...this.view.settings } : others,
+      settings: file === undefined ? { ...choices, ...withProgress(this.view) } : others,
       edits: edits.map(({ key, value, place }) => ({ key, value, place })),
       table: file ?? table?.content,
     };
@@ -82,7 +88,8 @@ export class Session {
   async #send(edits) {
     const file = edits[0]?.file;
     const with_svg = !plotly.isLoaded() &&
-      (edits.length > 0 || !document.querySelector("main > *"));
+      (edits.length > 0 || !document.querySelector("main > *") ||
+        Boolean(document.querySelector(".veil")));
     const message = { ...this.describe(edits), known: plotly.knownDigests(), with_svg };
     const slow = setTimeout(report, 6000, "slow", "The server is slow to answer. Still waiting…");
     /** @param {number} share */
@@ -100,6 +107,7 @@ export class Session {
       if (file !== undefined && update.view.settings.data !== "table") return;
       if (file) this.table = await keepTable(file);
       this.view = update.view;
+      if (edits.length) keepProgress(update.view);
       this.html = update.html;
       plotly.receive(update.figures);
       if (this.table && this.view.settings.data === "table") {

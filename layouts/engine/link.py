@@ -127,7 +127,7 @@ def is_private(key: str) -> bool:
 
 def address(path: str, texts: Mapping[str, str] = {}) -> str:
     """A link to one of the pages. The server puts its own prefix before it."""
-    return f"/{path}?{_encoded(texts)}".removesuffix("?")
+    return f"/{quote(path)}?{_encoded(texts)}".removesuffix("?")
 
 
 def quoted(text: str) -> str:

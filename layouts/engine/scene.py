@@ -36,6 +36,7 @@ class Scene:
     other_seconds: an estimate of any slow work that is not among the jobs.
     waiting_for: why it has no plots yet, if the user has a choice to make first.
     out_of_sight: the plots and texts that its layout leaves out. Lessons and `figure` can use them.
+    kept_by_reset: the keys of the settings that Reset leaves as they are.
     """
 
     title: str
@@ -47,6 +48,7 @@ class Scene:
     sweeping: Callable[[str], Sweeping] = lambda _: "ahead"
     waiting_for: str = ""
     out_of_sight: Collection[str] = ()
+    kept_by_reset: tuple[str, ...] = ()
 
     @property
     def seconds(self) -> float:

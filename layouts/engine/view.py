@@ -91,7 +91,8 @@ class View:
         if len(text) > MOST_CHARACTERS:
             raise InputError(f"That is longer than the limit of {MOST_CHARACTERS:,} characters.")
         if edit.key == "reset":
-            return dict.fromkeys(self.settings.keys() - self.presentation.kept_by_reset(self.link))
+            kept = {*self.presentation.kept_by_reset(self.link), *self.scene.kept_by_reset}
+            return dict.fromkeys(self.settings.keys() - kept)
         if place := edit.place:
             if place.plot not in self.scene.plots:
                 raise InputError("That plot is no longer on the page.")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
+from urllib.parse import unquote, urlsplit
 
 import plotly.graph_objects as go
 
@@ -19,6 +19,7 @@ from layouts.export.saved_page import SavedPage, saved_page, suggested_sliders
 from layouts.export.tables import Column
 from layouts.figures.series import Series, spreadsheet
 from layouts.pages import site
+from layouts.pages.lessons.page import UNVEILED
 from layouts.pages.parts.head import HEAD
 from layouts.pages.site import PAGES
 from objectives import Objective, pytorch
@@ -89,6 +90,7 @@ def open_view(
         raise InputError("objectives must come from `objectives.get` or `objectives.from_torch`")
     upload = Upload.of(Path(table).read_bytes()) if table else None
     private = {f"_{key}": text for key, text in settings.items()} | dict(settings)
+    private[UNVEILED.key] = "on"
     if upload:
         roles = {"label": label, "x": x, "y": y}
         private |= tables.private_settings(upload, roles, left_out, sheet, header, settings)
@@ -128,9 +130,9 @@ def _series(plot: Plot, *, titled: bool) -> list[Series]:
 
 def _page_path(address: str) -> str:
     """The page at an address, which may start with a host and a server's prefix."""
-    path = urlsplit(address).path.casefold()
+    path = unquote(urlsplit(address).path).casefold()
     _, lessons, name = f"/{path}".rstrip("/").rpartition("/lessons/")
-    if lessons and f"lessons/{name}" not in PAGES:
+    if lessons and not site.page_at(f"lessons/{name}"):
         raise InputError(f"there is no lesson {name!r}; set ATLAS_LESSONS to the folder it is in")
     if lessons:
         return f"lessons/{name}"

@@ -9,20 +9,32 @@ from layouts.components import shell
 from layouts.engine.link import Link, Upload
 from layouts.engine.messages import ViewRequest
 from layouts.engine.query import trimmed_path
+from layouts.engine.scene import Page
 from layouts.engine.settings import Choice, Switch
 from layouts.engine.view import View
-from layouts.pages import compare, explore, fit, lessons, train
+from layouts.pages import compare, explore, fit, lessons, neuron, train
+from layouts.pages.lessons.lesson import comparable
 from objectives import Objective
 from objectives.errors import InputError
 
-_TOOLS = {page.path: page for page in (explore.PAGE, compare.PAGE, train.PAGE, fit.PAGE)}
+_MAIN = (explore.PAGE, compare.PAGE, train.PAGE, fit.PAGE)
+_TOOLS = {page.path: page for page in (*_MAIN, neuron.PAGE)}
 _TEACHERS_FOLDER = os.environ.get("ATLAS_LESSONS", "").strip()
 
 LESSONS = lessons.read_all(
     [lessons.OWN, *([Path(_TEACHERS_FOLDER)] if _TEACHERS_FOLDER else [])], _TOOLS
 )
 PAGES = _TOOLS | {page.path: page for page in lessons.pages(LESSONS, _TOOLS)}
-NAVIGATION = {path: page.name for path, page in PAGES.items() if "/" not in path}
+NAVIGATION = {page.path: page.name for page in (*_MAIN, PAGES["lessons"])}
+IMAGES = {image.digest: image for lesson in LESSONS for image in lesson.images}
+_LESSON_PATHS = {comparable(lesson.name): lesson.path for lesson in LESSONS}
+
+
+def page_at(path: str) -> Page | None:
+    path = trimmed_path(path).removeprefix("explore")
+    if path.startswith("lessons/") and path not in PAGES:
+        path = _LESSON_PATHS.get(comparable(path.removeprefix("lessons/")), path)
+    return PAGES.get(path)
 
 
 def opened(
@@ -33,7 +45,7 @@ def opened(
     objectives: tuple[Objective, ...] = (),
 ) -> View:
     """The view at an address. An unknown path opens Explore, with a notice."""
-    page = PAGES.get(trimmed_path(path).removeprefix("explore"))
+    page = page_at(path)
     view = View.opened(page or explore.PAGE, query, upload, private, objectives)
     if page is None:
         view.link.notices.insert(0, f"There is no page called “{path[:40]}”. This is Explore.")

@@ -11,6 +11,7 @@ from werkzeug.exceptions import HTTPException
 
 from layouts.components.assets import ASSETS
 from layouts.engine.messages import MOST_BODY_BYTES, ExportRequest, SweepRequest, reading_request
+from layouts.pages import site
 from layouts.server import work
 from layouts.server.config import CONFIG
 from layouts.server.document import VERSION, Document
@@ -33,6 +34,12 @@ def add_routes(app: Document) -> None:
         response = flask.send_from_directory(ASSETS, name, conditional=False)
         response.direct_passthrough = False  # Its bytes have to be read, to be compressed.
         return response
+
+    @server.get("/_image/<digest>")
+    def send_image(digest: str) -> flask.Response:
+        image = site.IMAGES.get(digest) or flask.abort(404)
+        flask.g.immutable = True
+        return flask.Response(image.content, mimetype=image.media_type)
 
     @server.route("/_sweep", methods=["GET", "POST"])
     def send_sweep() -> flask.Response:

@@ -60,7 +60,7 @@ def export(request: ExportRequest) -> bytes:
 
 def with_prefix(text: str) -> str:
     """HTML, or JSON that holds HTML, with the server's prefix in its links."""
-    for start in ('href="', 'href=\\"'):
+    for start in ('href="', 'href=\\"', 'src="', 'src=\\"'):
         text = text.replace(f"{start}/", start + CONFIG.prefix)
     return text
 

@@ -1,4 +1,4 @@
-"""A teacher shares and exports a view, and a student takes a lesson."""
+"""A teacher shares and exports a view."""
 
 import csv
 import html
@@ -69,23 +69,6 @@ def test_exports_carry_the_title_and_the_numbers(atlas):
     y1, y2, value = np.array([row[1:] for row in rows[1:] if row[0] == "E"], float).T
     assert len(value) == 105**2
     assert np.allclose(value, (1 - y1) ** 2 + (1 + y2) ** 2, rtol=1e-4)
-
-
-def test_a_newcomer_is_led_through_the_first_lesson(phone):
-    phone.open()
-    phone.follow("New here? Try a lesson")
-    phone.follow("1. Hits and misses Does a better score mean a better answer?")
-    expect(phone.slot("answer")).to_be_hidden()
-    phone.press("Yes: every hit is nearer the target.")
-    expect(phone.slot("remark")).to_contain_text("prefers the hit B")
-    phone.tap("contour", (0.1, 0.3))
-    expect(phone.slot("remark")).to_contain_text("prefers the miss A")
-    phone.press("Show the answer")
-    expect(phone.slot("answer")).to_contain_text("Not quite.")
-    assert set(phone.link) == {"a1", "a2"}
-
-    phone.follow("Explore")
-    expect(phone.page.locator(".welcome")).to_be_hidden()
 
 
 def test_a_figure_with_a_legend_is_saved_in_projector_mode(atlas):

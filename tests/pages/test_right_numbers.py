@@ -4,6 +4,7 @@ import math
 
 import pytest
 
+from layouts.engine.messages import Edit
 from layouts.export import figure
 from layouts.pages import site
 from layouts.pages.site import opened
@@ -53,7 +54,7 @@ def test_the_start_is_mirrored_with_the_class(descent):
     ],
 )
 def test_a_lesson_quotes_what_the_pointer_reads_at_its_pin(lesson, query, pin, length):
-    view = opened(f"lessons/{lesson}", query, private={"_revealed": "on"})
+    view = opened(f"lessons/{lesson}", query).edited(Edit(key="_revealed", value="on"))
     assert f"{length:.3g}" in text(view, "answer")
     [tip] = [each.tooltip() for each in view.scene.plots["field"].pins if each.name == pin]
     assert tip.endswith(f"= {length:.5g}")

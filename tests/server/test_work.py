@@ -82,7 +82,7 @@ def no_job_may_run(monkeypatch):
 @pytest.mark.usefixtures("no_job_may_run")
 @pytest.mark.parametrize("path", PAGES)
 def test_a_scenes_cost_is_known_with_no_job_run(path):
-    view = opened(path, "descent=on&repeat=on", private={"_revealed": "on"})
+    view = opened(path, "descent=on&repeat=on").edited(Edit(key="_revealed", value="on"))
     assert (view.scene.seconds > 0) == bool(view.scene.jobs or view.scene.other_seconds)
     if path in ("", "compare", "train", "fit"):
         with pytest.raises(pytest.fail.Exception, match="A job was run"):

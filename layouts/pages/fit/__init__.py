@@ -106,15 +106,10 @@ def layout(kind: str, source: Source, selection: columns.Selection | None) -> No
         slots.figure("curve", "The fit", caption=DRAG if kind == "band" else CLICK),
         slots.figure("noise", "The noise that it assumes"),
     ]
-    clicks = row(
-        [controls.box(setting, setting.key[-1]) for setting in TYPED_POINT],
-        controls.button("Add or remove a point here", "place-pin"),
-        controls.button("Undo all clicks", "clear"),
-    )
     below: Node = [
         slots.text("warning"),
         slots.text("legend"),
-        control("added", clicks),
+        point_controls(),
         kind == "band" and band.limit_boxes(source),
         slots.text("terms"),
     ]
@@ -123,6 +118,16 @@ def layout(kind: str, source: Source, selection: columns.Selection | None) -> No
         h.div(".views.uneven")[views],
     )
     return workspace(side, main, below)
+
+
+def point_controls() -> Node:
+    """What a click on the plot does, for the keyboard."""
+    clicks = row(
+        [controls.box(setting, setting.key[-1]) for setting in TYPED_POINT],
+        controls.button("Add or remove a point here", "place-pin"),
+        controls.button("Undo all clicks", "clear"),
+    )
+    return control("added", clicks)
 
 
 def take_job(link: Link) -> tuple[str, Fitting, columns.Selection | None]:

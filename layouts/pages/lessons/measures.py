@@ -10,7 +10,7 @@ import numpy as np
 from layouts.engine.formatting import number, percent
 from layouts.engine.link import Link
 from layouts.engine.query import open_link
-from layouts.pages import fit, train
+from layouts.pages import fit, neuron, train
 from layouts.pages.fit.plots import truth
 from layouts.pages.parts import descent, head, probes
 from layouts.pages.parts.objective import SAMPLE_CLASS, take_objective
@@ -21,7 +21,9 @@ from objectives.analysis.plane import Plane
 from objectives.analysis.ranking import misranked_on
 from objectives.base import Array
 from objectives.errors import InputError
+from objectives.heads import sigmoid
 from objectives.training.fitting import Fit
+from objectives.training.neuron import gradient, learn
 
 _three_digits = partial(number, digits=3)
 _two_digits = partial(number, digits=2)
@@ -34,6 +36,12 @@ class Measure:
     path: str
     of: Callable[[Link], Any]
     written: Callable[[Any], str] = _three_digits
+    unit: str = ""
+
+    @property
+    def seconds(self) -> float:
+        """An estimate of its work."""
+        return {"": 0, "neuron": 0.1}.get(self.path, 2)
 
 
 def _plane(link: Link) -> Plane:
@@ -93,8 +101,21 @@ def _gap(link: Link) -> float:
     return float(np.abs(job.result()[0].curve(x) - truth(job.points.source, x)).mean())
 
 
+def _logit(link: Link) -> tuple[str, Array]:
+    """The first neuron's loss, and its logit at the link's step."""
+    (first, *_), step = neuron.take(link)
+    return first.loss, first.result()[step]
+
+
+def _crossing(link: Link) -> int | None:
+    """The steps until the first neuron's output is below 0.5."""
+    (first, *_), _ = neuron.take(link)
+    below = learn(first.loss, first.weight + first.bias, first.rate, descent.USUAL.steps) < 0
+    return int(below.argmax()) if below.any() else None
+
+
 def _trained(column: str) -> Measure:
-    return Measure("train", partial(_over_seeds, column), repeats.mean_and_spread)
+    return Measure("train", partial(_over_seeds, column), repeats.mean_and_spread, "%")
 
 
 MEASURES = {
@@ -103,8 +124,8 @@ MEASURES = {
     "signal": Measure("", partial(_at_probe, "error_signal")),
     "gradient_length": Measure("", partial(_at_probe, "gradient", length=True)),
     "signal_length": Measure("", partial(_at_probe, "error_signal", length=True)),
-    "share": Measure("", _share, percent),
-    "steps": Measure("", _steps, _written_steps),
+    "share": Measure("", _share, percent, "%"),
+    "steps": Measure("", _steps, _written_steps, "steps"),
     "optimum": Measure("", _optimum),
     "accuracy": _trained("Test accuracy"),
     "training": _trained("Training accuracy"),
