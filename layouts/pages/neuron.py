@@ -68,7 +68,9 @@ def layout() -> Node:
     sliders = [controls.slider(setting) for setting in (WEIGHT, BIAS, RATE)]
     side: Node = [
         h.h1["One neuron"],
-        h.p["Its input is 1 and its target is 0, so its logit is z = w + b and its output p = σ(z)."],
+        h.p[
+            "Its input is 1 and its target is 0, so its logit is z = w + b and its output p = σ(z)."
+        ],
         controls.choice(LOSS),
         h.div(".dock")[controls.player(STEP), sliders],
     ]
@@ -111,7 +113,10 @@ def outputs(neurons: tuple[Neuron, ...], step: int) -> Layer:
     for neuron in neurons:
         points = np.column_stack([np.arange(STEPS + 1), sigmoid(neuron.result())])[: step + 1]
         colour, dash = STYLES[neuron.loss]
-        marks += [Lines(points, colour, 2.5, dash, NAMES[neuron.loss]), Dots(points[-1], colour, 10)]
+        marks += [
+            Lines(points, colour, 2.5, dash, NAMES[neuron.loss]),
+            Dots(points[-1], colour, 10),
+        ]
     return Layer(marks)
 
 

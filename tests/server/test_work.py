@@ -8,6 +8,7 @@ import pytest
 from app import server
 from layouts.engine import jobs
 from layouts.engine.cache import request_cache
+from layouts.engine.messages import Edit
 from layouts.pages import site
 from layouts.pages.site import PAGES, opened
 from layouts.server.pools import VIEWS, BusyError

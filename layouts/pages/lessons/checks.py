@@ -51,7 +51,9 @@ def borrowed(header: Header, pages: Mapping[str, Page]) -> Borrowed:
         texts += filter(_RETIRED_READOUT.fullmatch, lists["readouts"])
         readouts = [_among(name, texts) for name in lists["readouts"]]
     with at_line(lines["controls"]):
-        controls = [_control(entry, views) for entry in lists["controls"] if entry != _RETIRED_CONTROL]
+        controls = [
+            _control(entry, views) for entry in lists["controls"] if entry != _RETIRED_CONTROL
+        ]
     veiled = header.get("veil", (0, ""))[1].casefold() in ("on", "yes", "true")
     return Borrowed(address, tuple(plots), tuple(readouts), tuple(controls), veiled)
 

@@ -187,7 +187,11 @@ def step_buttons(lesson: Lesson, index: int, attempts: Attempts) -> Node:
 def answer_form(step: Step, attempt: Attempt, draft: str, images: tuple[Image, ...]) -> Node:
     """The arrow keys pass through the options, so an answer counts only once it is locked in."""
     given = attempt.answer if attempt.closed else draft
-    common: dict[str, str | bool] = {"name": DRAFT.key, "disabled": attempt.closed, "autocomplete": "off"}
+    common: dict[str, str | bool] = {
+        "name": DRAFT.key,
+        "disabled": attempt.closed,
+        "autocomplete": "off",
+    }
     options = [
         h.label(".option")[
             h.input(common, type="radio", value=i, checked=given == str(i)),
