@@ -9,7 +9,7 @@ import numpy as np
 from htpy import Node
 
 from layouts.components import controls, readouts, slots
-from layouts.components.arrangement import workspace
+from layouts.components.arrangement import row, workspace
 from layouts.engine.call import Call, call
 from layouts.engine.formatting import number
 from layouts.engine.jobs import Job
@@ -68,10 +68,8 @@ def layout() -> Node:
     sliders = [controls.slider(setting) for setting in (WEIGHT, BIAS, RATE)]
     side: Node = [
         h.h1["One neuron"],
-        h.p[
-            "Its input is 1 and its target is 0, so its logit is z = w + b and its output p = σ(z)."
-        ],
-        controls.choice(LOSS),
+        h.p["Its input is 1, so its logit is z = w + b. Its output p = σ(z) should be 0."],
+        row(controls.choice(LOSS)),
         h.div(".dock")[controls.player(STEP), sliders],
     ]
     views = [

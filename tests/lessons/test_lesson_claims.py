@@ -29,6 +29,71 @@ def clearly_above(one, other):
     return one.mean() - other.mean() > max(one.std(ddof=1), other.std(ddof=1))
 
 
+def neuron(loss, w, b, steps):
+    """Nielsen's neuron in plain arithmetic: its output and gradient at each step."""
+    history = []
+    for _ in range(steps + 1):
+        p = 1 / (1 + math.exp(-w - b))
+        slope = p * p * (1 - p) if loss == "mse" else p
+        history.append((p, slope))
+        w, b = w - 0.15 * slope, b - 0.15 * slope
+    return np.array(history)
+
+
+@claims
+def one_neuron(*quoted):
+    wrong, very_wrong = neuron("mse", 0.6, 0.9, 300), neuron("mse", 2, 2, 300)
+    mse, ce, far_mse, far_ce = (
+        np.argmax(neuron(loss, start, start, 2000)[:, 0] < 0.5)
+        for start in (2, 3)
+        for loss in ("mse", "ce")
+    )
+    first = [*np.transpose([wrong[0], very_wrong[0]]).ravel(), wrong[-1, 0], very_wrong[-1, 0]]
+    second = [very_wrong[0, 0], very_wrong[0, 0], ce, mse]
+    assert quoted == pytest.approx([*first, *second, ce, far_ce, mse, far_mse], rel=1e-9)
+    assert quoted[4:6] == pytest.approx((0.09, 0.20), abs=0.005)
+    assert wrong[0, 1] > 5 * very_wrong[0, 1]
+    assert (far_ce / ce, far_mse / mse) == pytest.approx((6 / 4, math.exp(6 - 4)), rel=0.2)
+    # The highest rate gets squared error there from z = 6, but not from z = 8.
+    near, far = (measure("crossing", f"/neuron?rate=1&w={w}&b={w}") for w in (3, 4))
+    assert near < 300 < far
+
+
+@claims
+def likelihood(total, a, b, c, cautious, good, mistake, squared_mistake, squared_cautious, best):
+    costs = (a, b, c, cautious, good, mistake)
+    assert costs == pytest.approx(-np.log([0.9, 0.8, 0.5, 0.6, 0.99, 0.001]))
+    assert total == pytest.approx(a + b + c)
+    assert mistake > 10 * cautious
+    assert (squared_mistake, squared_cautious) == pytest.approx((0.999**2, 0.4**2))
+    assert squared_mistake + 9 * 0.01**2 < 10 * squared_cautious
+    p = np.arange(1, 1000) / 1000
+    assert best == pytest.approx(p[np.argmin(-9 * np.log(p) - np.log(1 - p))], abs=1e-6)
+
+
+@claims
+def softmax(loss, at_centre, of_the_miss, ce_share, mse_share, push):
+    assert loss == pytest.approx(math.log(math.e**2 + math.e + 1) - 2, abs=1e-6)
+    assert get("ce").loss([7, 6, 5], 0, "softmax") == pytest.approx(loss, abs=1e-6)
+    assert at_centre == pytest.approx(math.log(3), abs=1e-5)
+    of_the_hit = measure("value", "/?head=softmax&objective=ce&a1=0.4&a2=0.3")
+    assert (of_the_miss, of_the_hit) == pytest.approx([-math.log(0.4)] * 2)
+    assert (ce_share, mse_share) == pytest.approx((1 / 4, 1 - math.pi / 12**0.5), abs=4e-4)
+    gradient = get("ce").loss_gradient(np.log([0.2, 0.7, 0.1]), 0, "softmax")
+    assert gradient == pytest.approx([-push, 0.7, 0.1])
+
+
+@claims
+def calibration(ce_right, ce_sure, right, sure, best, ce_best, cooled, before, after, overfitted):
+    assert alike(ce_right, right)
+    assert np.abs(ce_sure - ce_right).max() < 0.05 < (right - sure).min()
+    p = np.arange(1, 10_000) / 10_000
+    expected = -0.9 * (1 - p) ** 2 * np.log(p) - 0.1 * p**2 * np.log(1 - p)
+    assert (best, ce_best) == pytest.approx((p[expected.argmin()], 0.9), abs=1e-4)
+    assert cooled.max() < 1 < overfitted.min()
+    assert (after < before / 2).all()
+
+
 @claims
 def hit_and_miss(miss, hit, mse_share, cfm_share):
     assert (miss, hit) == pytest.approx((0.8**2 + 1.35**2, 0.1**2 + 1.8**2))

@@ -57,7 +57,11 @@ def borrow(borrowed: Borrowed, pages: Mapping[str, Page], link: Link) -> Scene:
         # A numbered panel brings its outcome along.
         texts[f"{name}-caption"] = whole.texts.get(f"outcome-{name.rpartition('-')[2]}", EMPTY)
     return replace(
-        whole, plots=plots, out_of_sight=(), texts=texts, layout=lambda: _layout(borrowed, link, [*plots])
+        whole,
+        plots=plots,
+        out_of_sight=(),
+        texts=texts,
+        layout=lambda: _layout(borrowed, link, [*plots]),
     )
 
 

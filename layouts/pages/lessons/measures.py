@@ -1,12 +1,13 @@
 """The numbers that a lesson can quote. `{{share /?objective=mse}}` measures the view at a link."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
+from layouts.engine import jobs
 from layouts.engine.formatting import number, percent
 from layouts.engine.link import Link
 from layouts.engine.query import open_link
@@ -22,6 +23,7 @@ from objectives.analysis.ranking import misranked_on
 from objectives.base import Array
 from objectives.errors import InputError
 from objectives.heads import sigmoid
+from objectives.training.experiment import Trained
 from objectives.training.fitting import Fit
 from objectives.training.neuron import gradient, learn
 
@@ -82,12 +84,39 @@ def _written_steps(steps: int | None) -> str:
     return f"more than {descent.USUAL.steps:,}" if steps is None else f"{steps:,}"
 
 
-def _over_seeds(column: str, link: Link) -> Array:
-    """The first panel's score for each of ten seeds."""
+def _repeats(link: Link) -> repeats.Repeats:
+    """The first panel's training, for each of ten seeds."""
     experiment = train.take(link)[1]
     if not experiment.objectives:
         raise InputError("none of the link's objectives can be trained with its head and data")
-    return repeats.final_scores(repeats.over_seeds(experiment))[:, 0, repeats.COLUMNS.index(column)]
+    return repeats.over_seeds(replace(experiment, objectives=experiment.objectives[:1]))
+
+
+def _over_seeds(column: str, link: Link) -> Array:
+    return repeats.final_scores(_repeats(link))[:, 0, repeats.COLUMNS.index(column)]
+
+
+def _networks(link: Link) -> list[Trained]:
+    trainings = repeats.flattened(_repeats(link))
+    results = jobs.run(trainings)
+    return [results[training] for training in trainings]
+
+
+def _confidence(link: Link) -> Array:
+    """The mean probability that each network gives to its own answers on the test samples."""
+    answers = (
+        each.classifier.probabilities(each.draw.test.x, -1, each.temperature(-1))
+        for each in _networks(link)
+    )
+    return np.array([probabilities.max(axis=-1).mean() for probabilities in answers])
+
+
+def _temperature(link: Link) -> Array:
+    return np.array([each.temperature(-1) for each in _networks(link)])
+
+
+def _written_spread(values: Array) -> str:
+    return f"{_two_digits(values.mean())} ± {_two_digits(values.std(ddof=1))}"
 
 
 def _fit(link: Link) -> Fit:
@@ -133,6 +162,11 @@ MEASURES = {
     "gmean": _trained("Geometric mean"),
     "saturated": _trained("Incorrectly saturated"),
     "ece": _trained("Calibration error"),
+    "confidence": Measure("train", _confidence, repeats.mean_and_spread, "%"),
+    "temperature": Measure("train", _temperature, _written_spread),
+    "output": Measure("neuron", lambda link: float(sigmoid(_logit(link)[1])), _two_digits),
+    "gradient": Measure("neuron", lambda link: float(gradient(*_logit(link))), _two_digits),
+    "crossing": Measure("neuron", _crossing, _written_steps, "steps"),
     "gap": Measure("fit", _gap, _two_digits),
     "mse": Measure("fit", lambda link: _fit(link).mse, _two_digits),
     "cost": Measure("fit", lambda link: _fit(link).fitting_term, _two_digits),
