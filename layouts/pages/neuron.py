@@ -29,8 +29,8 @@ STEPS = 300
 NAMES = {"mse": "Squared error", "ce": "Cross-entropy"}
 STYLES = {loss: line_style(loss, i) for i, loss in enumerate(LOSSES)}
 LOSS = Choice("loss", "The loss", "both", {**NAMES, "both": "Both"})
-WEIGHT = Number("w", "w, first weight", 2, -4, 4, 0.1)
-BIAS = Number("b", "b, first bias", 2, -4, 4, 0.1)
+WEIGHT = Number("w", "w, starting weight", 2, -4, 4, 0.1)
+BIAS = Number("b", "b, starting bias", 2, -4, 4, 0.1)
 RATE = with_stops("rate", "η, learning rate", 0.15, (0.01, 0.02, 0.05, 0.1, 0.15, 0.3, 0.6, 1))
 STEP = with_stops("step", "Step", STEPS, (*range(40), *range(40, STEPS + 1, 2)), whole=True)
 OUTPUT = Axis("output p", (-0.02, 1.02), (0, 0.25, 0.5, 0.75, 1))

@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.conftest import watched
-from tests.browser.driver import LAPTOP, Driver
+from tests.browser.driver import LAPTOP, Driver, changed_share
 
 WRONG, RIGHT = "The very wrong one.", "The less wrong one."
 
@@ -54,7 +54,6 @@ def test_an_answer_outlasts_reload_back_and_reset_until_it_is_erased(student):
     page = student.page
     student.open("lessons/one-neuron")
     student.press(WRONG)
-    expect(student.plot("learning")).to_have_count(0)
     student.press("Lock in my answer")
     student.press("Show the answer")
     for detour in (
@@ -74,6 +73,7 @@ def test_an_answer_outlasts_reload_back_and_reset_until_it_is_erased(student):
     }
 
     student.follow("Lessons")
+    student.press("Reset")
     expect(page.locator(".cards a").first).to_contain_text("1 of 3 answered, 0 right")
     page.get_by_label("Your name").fill("Zoë")
     with page.expect_download() as download:
@@ -89,6 +89,21 @@ def test_an_answer_outlasts_reload_back_and_reset_until_it_is_erased(student):
     page.go_back()
     expect(student.tick(RIGHT)).to_be_enabled()
     expect(student.slot("answer")).to_be_hidden()
+
+
+def test_a_veil_lifts_with_the_answer_and_stays_lifted(student):
+    student.open("lessons/probabilities")
+    student.press("All of them.")
+    expect(student.plot("optima")).to_have_count(0)
+    expect(student.control("Export")).to_have_count(0)
+    student.press("Lock in my answer")
+    student.page.reload()
+    student.rest()
+    before = student.picture("optima")
+    student.grab("3.n")
+    student.slide("3.n", 8)
+    assert changed_share(before, student.picture("optima")) > 0.002
+    student.release()
 
 
 def test_a_second_tab_gets_no_second_try(student):

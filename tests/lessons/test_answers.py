@@ -42,7 +42,10 @@ def test_a_number_is_read_as_people_type_it(unit, value, spellings):
     [
         ("", "1,386", "thousands or decimals"),
         ("%", "0.25", "could be 25% or 0.25%"),
-        *[("", typed, "not a number") for typed in ("1/0", "nan", "1e999", "two", "1 2", "1" * 99)],
+        *[
+            ("", typed, "not a number")
+            for typed in ("1/0", "nan", "1e999", "two", "1 1/2", "1½", "1" * 99)
+        ],
     ],
 )
 def test_a_doubtful_number_is_refused_with_its_cause(unit, typed, cause):

@@ -133,11 +133,24 @@ def test_every_part_that_format_1_could_name_still_shows(tmp_path, view, plots, 
         (r"\begin{array}{cc} a & b \\ c & d \end{array}", 2),
     ],
 )
-@pytest.mark.parametrize("form", ["So ${}$ holds.", "So $$ {} $$ holds.", "So\n$$\n{}\n$$\nholds."])
+@pytest.mark.parametrize(
+    "form",
+    [
+        "So ${}$ holds.",
+        "So $$ {} $$ holds.",
+        "So\n$$\n{}\n$$\nholds.",
+        "So $$\n{}\n$$\nholds.",
+        "$${}$$ holds.\n\n$$a$$",
+    ],
+)
 def test_an_environment_is_set_in_rows_wherever_it_stands(tmp_path, latex, rows, form):
     story = text(view_of(tmp_path, written(story=form.format(latex))), "story")
     assert story.count("<mtr>") == rows
     assert not re.search(r"[$\\]|&amp;", story)
+
+
+def test_an_amsmath_environment_needs_no_dollars():
+    assert prose("So\n\\begin{align}\na &= b \\\\\n&= c\n\\end{align}").count("<mtr>") == 2
 
 
 @pytest.mark.parametrize(

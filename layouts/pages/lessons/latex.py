@@ -52,7 +52,8 @@ def mathml(latex: str, *, display: bool) -> str:
         else:
             pieces[-1].append(element)
     start = '<math displaystyle="true">' if display else "<math>"
-    return " ".join(f"{start}{tostring(p, 'unicode', method='html')}</math>" for p in pieces)
+    rows = (tostring(piece, "unicode", short_empty_elements=False) for piece in pieces)
+    return " ".join(f"{start}{row}</math>" for row in rows)
 
 
 def _mend(element: Element) -> None:
@@ -66,6 +67,8 @@ def _mend(element: Element) -> None:
         # Chromium ignores `mathvariant`, and expects Unicode's bold and other alphabets.
         text = "".join(_styled(letter, style) for letter in text)
     element.text = text
+    if element.tag == "mo" and text == "/":
+        element.attrib |= {"lspace": "0", "rspace": "0"}
     # MathML leaves no space between a function's name and a letter, as in `\log p`.
     for one, other in pairwise(element if element.tag in ("mrow", "mtd", "mstyle") else []):
         if other.tag == "mo" and other.text == "&#x02212;" and one.text in _BEFORE_A_SIGN:

@@ -12,7 +12,7 @@ from layouts.engine.link import Link, address
 from layouts.engine.scene import Scene
 from layouts.pages.lessons import marking
 from layouts.pages.lessons.lesson import Lesson
-from layouts.pages.lessons.progress import SIGNS, Attempts, outcome, take_attempts
+from layouts.pages.lessons.progress import SIGNS, Attempts, Progress, outcome, take_attempts
 from layouts.pages.lessons.prose import seconds, with_numbers
 
 LEAD = "In each step you make a prediction, try it out, and then see the answer."
@@ -30,7 +30,12 @@ def scene(lessons: Sequence[Lesson], link: Link) -> Scene:
         for step, attempt in zip(lesson.steps, attempts, strict=True)
         if attempt.closed
     ]
-    return Scene("Lessons", lambda: layout(progress), other_seconds=seconds(*quoted))
+    return Scene(
+        "Lessons",
+        lambda: layout(progress),
+        other_seconds=seconds(*quoted),
+        kept_by_reset=tuple(Progress.of(lesson).key for lesson in lessons),
+    )
 
 
 def layout(progress: Mapping[Lesson, Attempts]) -> Node:
@@ -43,7 +48,7 @@ def layout(progress: Mapping[Lesson, Attempts]) -> Node:
         for track, lessons in groupby(progress, lambda lesson: lesson.track)
     ]
     begun = any(attempt.closed for attempts in progress.values() for attempt in attempts)
-    return h.div(".article")[h.h1["Lessons"], h.p[LEAD], tracks, begun and hand_in(progress)]
+    return h.div(".article.wide")[h.h1["Lessons"], h.p[LEAD], tracks, begun and hand_in(progress)]
 
 
 def states(lesson: Lesson, attempts: Attempts) -> list[str]:

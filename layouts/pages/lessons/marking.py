@@ -25,14 +25,17 @@ def unit_of(step: Step) -> str:
 def read_amount(typed: str, unit: str = "") -> float:
     """A number as people type it: 0,25 or 1/4 or 25% or 2.5×10⁻¹, or about 1,089 steps."""
     text = re.sub("10(?=[⁻⁰¹²³⁴⁵⁶⁷⁸⁹])", "10^", typed.casefold())
-    text = "".join(unicodedata.normalize("NFKC", text).split()).replace("−", "-")
+    text = re.sub("(?=[¼-¾⅐-⅞])", " ", text)  # Or else 1½ would become 11/2.
+    text = unicodedata.normalize("NFKC", text).replace("−", "-").replace("⁄", "/")
+    # A space between two digits stays, and so is refused, unless it parts thousands.
+    text = re.sub(r"(?<!\d)\s+|\s+(?!\d)|\s(?=\d{3}\b)", "", text)
     text = re.sub(r"^(about|[~≈=])|(steps?|epochs?)?\.?$", "", text)
     text = re.sub(r"[x×*·]10\^", "e", re.sub(r"^10\^", "1e", text))
     if unit == "steps" and re.fullmatch(r"[1-9]\d{0,2}([.,']\d{3})+", text):
         text = re.sub(r"\D", "", text)
     if re.fullmatch(r"-?[1-9]\d{0,2},\d{3}", text):
         raise InputError(f"{quoted(typed)} could be thousands or decimals. Leave out the comma.")
-    top, *bottom = map(read_number, re.split("[/⁄]", text.removesuffix("%"), maxsplit=1))
+    top, *bottom = map(read_number, text.removesuffix("%").split("/", 1))
     value = top / (bottom[0] or math.nan) if bottom else top
     if len(typed) > MOST_CHARACTERS or not math.isfinite(value):
         raise InputError(f"{quoted(typed)} is not a number. Write one such as 0.25, 1/4 or 25%.")

@@ -161,7 +161,7 @@ MEASURES = {
     "recall": _trained("Recall of class 1"),
     "gmean": _trained("Geometric mean"),
     "saturated": _trained("Incorrectly saturated"),
-    "ece": _trained("Calibration error"),
+    "ece": Measure("train", partial(_over_seeds, "Calibration error"), _written_spread),
     "confidence": Measure("train", _confidence, repeats.mean_and_spread, "%"),
     "temperature": Measure("train", _temperature, _written_spread),
     "output": Measure("neuron", lambda link: float(sigmoid(_logit(link)[1])), _two_digits),

@@ -6,10 +6,11 @@ from typing import Any
 
 import htpy as h
 from markdown_it import MarkdownIt
+from markdown_it.rules_block import StateBlock
 from markdown_it.token import Token
 from markupsafe import Markup
-from mdit_py_plugins.amsmath import amsmath_plugin
-from mdit_py_plugins.dollarmath.index import dollarmath_plugin
+from mdit_py_plugins.amsmath import amsmath_block
+from mdit_py_plugins.dollarmath.index import dollarmath_plugin, math_block_dollar
 
 from layouts.pages.lessons.images import Image
 from layouts.pages.lessons.latex import mathml
@@ -17,6 +18,7 @@ from layouts.pages.lessons.measures import MEASURES, measure
 
 QUOTED = re.compile(r"\{\{ *(" + "|".join(MEASURES) + r") +(\S+?) *\}\}")
 FORMULAS = ("math_inline", "math_inline_double", "math_block", "amsmath")
+_DOLLAR_BLOCK = math_block_dollar(allow_labels=False, allow_blank_lines=True)
 
 
 def _formula(_: Any, tokens: Sequence[Token], i: int, *__: Any) -> str:
@@ -36,9 +38,20 @@ def _image(_: Any, tokens: Sequence[Token], i: int, __: Any, images: dict[str, I
     return str(h.img(src=source, alt=description))
 
 
+def _formula_block(state: StateBlock, start: int, end: int, only_asking: bool) -> bool:
+    """The plugins' rules for blocks, kept away from a $$ that belongs to a sentence."""
+    line = state.getLines(start, start + 1, 0, False).strip()
+    if state.getLines(state.line, start, 0, False).count("$$") % 2:
+        return False
+    if line.startswith("$$") and "$$" not in line[2:].removesuffix("$$"):
+        return only_asking or _DOLLAR_BLOCK(state, start, end, False)
+    return amsmath_block(state, start, end, only_asking)
+
+
 # HTML in a lesson stays text.
-MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table").use(amsmath_plugin)
+MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
 MARKDOWN.use(dollarmath_plugin, allow_space=False, allow_labels=False, double_inline=True)
+MARKDOWN.block.ruler.at("math_block", _formula_block, {"alt": ["paragraph"]})
 MARKDOWN.add_render_rule("image", _image)
 for _kind in FORMULAS:
     MARKDOWN.add_render_rule(_kind, _formula)
@@ -52,9 +65,11 @@ def seconds(*markdown: str) -> float:
 
 
 def with_numbers(markdown: str) -> str:
-    return QUOTED.sub(
-        lambda quoted: MEASURES[quoted[1]].written(measure(*quoted.groups())), markdown
-    )
+    def written(quoted: re.Match[str]) -> str:
+        """A line does not break between a mean and its deviation."""
+        return MEASURES[quoted[1]].written(measure(*quoted.groups())).replace(" ± ", "\xa0±\xa0")
+
+    return QUOTED.sub(written, markdown)
 
 
 def prose(markdown: str, images: tuple[Image, ...] = ()) -> Markup:

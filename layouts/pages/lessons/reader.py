@@ -9,7 +9,7 @@ from layouts.pages.lessons import checks
 from layouts.pages.lessons.checks import Header
 from layouts.pages.lessons.lesson import Lesson, LessonError, Lines, Step, name_of
 from layouts.pages.lessons.marking import read_amount, unit_of
-from layouts.pages.lessons.prose import MARKDOWN, QUOTED
+from layouts.pages.lessons.prose import FORMULAS, MARKDOWN, QUOTED
 
 MOST_STEPS = 20
 _OF_A_STEP = ("view", "plots", "readouts", "controls", "veil")
@@ -115,7 +115,7 @@ def _sections(body: Lines, line_of_view: int) -> list[tuple[str, int, Lines]]:
 
 def _lines_of_code(lines: Lines) -> set[int]:
     """The numbers of the lines in blocks of code or LaTeX, where nothing is a heading or option."""
-    blocks = (t for t in MARKDOWN.parse(_joined(lines)) if t.type in ("fence", "math_block"))
+    blocks = (t for t in MARKDOWN.parse(_joined(lines)) if t.type in ("fence", *FORMULAS))
     return {number for block in blocks for number, _ in lines[slice(*block.map or (0,))]}
 
 
