@@ -20,7 +20,7 @@ from layouts.engine.settings import Choice, Number, with_stops
 from layouts.figures.axes import CHART, Axes, Axis
 from layouts.figures.layer import Layer, Mark
 from layouts.figures.marks import Dots, Lines
-from layouts.figures.palette import MUTED, line_style
+from layouts.figures.palette import line_style
 from objectives.base import Array
 from objectives.heads import sigmoid
 from objectives.training.neuron import LOSSES, gradient, learn
@@ -34,6 +34,7 @@ BIAS = Number("b", "b, starting bias", 2, -4, 4, 0.1)
 RATE = with_stops("rate", "η, learning rate", 0.15, (0.01, 0.02, 0.05, 0.1, 0.15, 0.3, 0.6, 1))
 STEP = with_stops("step", "Step", STEPS, (*range(40), *range(40, STEPS + 1, 2)), whole=True)
 OUTPUT = Axis("output p", (-0.02, 1.02), (0, 0.25, 0.5, 0.75, 1))
+CURVE_COLOUR = "#8a94a3"
 MARGIN = CHART._replace(shape=0.7)
 
 
@@ -102,7 +103,7 @@ def step_axes() -> Axes:
 
 def logit_axes() -> Axes:
     logits = np.linspace(-8, 8, 161)
-    curve = Lines(np.column_stack([logits, sigmoid(logits)]), MUTED, 2)
+    curve = Lines(np.column_stack([logits, sigmoid(logits)]), CURVE_COLOUR, 2)
     return Axes(Axis("logit z", (-8, 8), range(-8, 9, 4)), OUTPUT, MARGIN, [curve], grid=True)
 
 

@@ -15,6 +15,8 @@ PAGES = [
     "lessons",
     "lessons/hit-and-miss",
     "lessons/misprints",
+    "lessons/one-neuron?part=2",
+    "neuron",
 ]
 
 SETTLED = """() => document.documentElement.scrollWidth <= innerWidth

@@ -34,8 +34,8 @@ def keys(student, *pressed):
 
 def test_a_newcomer_is_led_through_a_lesson(phone):
     phone.open()
-    phone.page.locator(".welcome").click()
-    phone.open("lessons/hit-and-miss")
+    phone.follow("New here? Try a lesson")
+    phone.follow("1. Hits and misses Does a better score mean a better answer? Not started")
     expect(phone.slot("answer")).to_be_hidden()
     phone.press("Yes: every hit is nearer the target.")
     phone.press("Lock in my answer")

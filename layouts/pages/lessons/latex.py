@@ -67,7 +67,7 @@ def _mend(element: Element) -> None:
         # Chromium ignores `mathvariant`, and expects Unicode's bold and other alphabets.
         text = "".join(_styled(letter, style) for letter in text)
     element.text = text
-    if element.tag == "mo" and text == "/":
+    if element.tag == "mo" and text in ("/", "∂", "∇"):
         element.attrib |= {"lspace": "0", "rspace": "0"}
     # MathML leaves no space between a function's name and a letter, as in `\log p`.
     for one, other in pairwise(element if element.tag in ("mrow", "mtd", "mstyle") else []):
