@@ -56,7 +56,7 @@ def test_only_costly_views_wait_in_the_slow_pool(path, query, costly):
 def test_a_lessons_answer_waits_there_if_it_quotes_training(lesson, costly):
     page = f"lessons/{lesson}"
     reveal = {"key": "_revealed", "value": "on"}
-    assert not leaves_the_worker({"page": page, "edits": [reveal | {"value": "off"}]})
+    assert not leaves_the_worker({"page": page, "edits": [{"key": "answer", "value": "1"}]})
     assert leaves_the_worker({"page": page, "edits": [reveal]}) == costly
 
 
