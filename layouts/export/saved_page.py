@@ -18,6 +18,7 @@ from layouts.engine import combinations, jobs
 from layouts.engine.messages import Edit
 from layouts.engine.settings import Number
 from layouts.engine.view import View
+from layouts.pages import site
 from objectives.errors import InputError
 
 MOST_BYTES = 8_000_000
@@ -97,5 +98,11 @@ def saved_page(
         h.script[Markup(START_SCRIPT)],
         h.script(type="module")[Markup(re.sub("(?m)^import .*$", "", modules))],
     ]
-    body = h.body(data_frames=packed)[Markup(shell.render_alone(view, keys))]
+    page = re.sub(r'(?<=<img src=")/_image/(\w+)', _inline_image, shell.render_alone(view, keys))
+    body = h.body(data_frames=packed)[Markup(page)]
     return SavedPage("".join(h.html(lang="en")[head, body].iter_chunks()), keys)
+
+
+def _inline_image(address: re.Match[str]) -> str:
+    image = site.IMAGES[address[1]]
+    return f"data:{image.media_type};base64,{base64.b64encode(image.content).decode()}"

@@ -34,7 +34,7 @@ def keys(student, *pressed):
 
 def test_a_newcomer_is_led_through_a_lesson(phone):
     phone.open()
-    phone.follow("New here? Try a lesson")
+    phone.follow("Lessons")
     phone.follow("1. Hits and misses Does a better score mean a better answer? Not started")
     expect(phone.slot("answer")).to_be_hidden()
     phone.press("Yes: every hit is nearer the target.")
@@ -45,9 +45,6 @@ def test_a_newcomer_is_led_through_a_lesson(phone):
     phone.press("Show the answer")
     expect(phone.slot("answer")).to_contain_text("Not quite.")
     assert set(phone.link) == {"a1", "a2"}
-
-    phone.follow("Explore")
-    expect(phone.page.locator(".welcome")).to_be_hidden()
 
 
 def test_an_answer_outlasts_reload_back_and_reset_until_it_is_erased(student):

@@ -1,5 +1,6 @@
 """A teacher's own lessons, sound and faulty."""
 
+import base64
 import html
 import re
 import unicodedata
@@ -12,6 +13,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from layouts.engine.view import View
+from layouts.export.saved_page import saved_page
 from layouts.pages import lessons, site
 from layouts.pages.lessons.latex import mathml
 from layouts.pages.lessons.prose import prose
@@ -203,7 +205,7 @@ def test_an_option_may_wrap_and_hold_a_formula(tmp_path):
 
 
 def test_a_pasted_address_leaves_out_how_its_author_was_showing_it(tmp_path):
-    address = "https://a.edu/atlas/?objective=cfm&projector=on&hide=beta&embed=on"
+    address = "https://a.edu/atlas/?objective=cfm&projector=on&hide=beta&embed=on&plot=field"
     header = f"view: {address}\nplots: contour\ncontrols: beta"
     view = view_of(tmp_path, written(header, story=f"{{{{share {address}}}}}"))
     assert not any(vars(view.presentation).values())
@@ -265,6 +267,16 @@ def test_an_image_comes_only_from_the_lessons_folder(tmp_path, caplog, source):
     assert lesson.images == ()
     assert "<em>A net</em>" in prose(lesson.introduction)
     assert f"mine.md, line 6: the image “{source}”" in caplog.text
+
+
+def test_a_saved_lesson_holds_its_images_and_no_button_that_needs_the_server(tmp_path, monkeypatch):
+    (tmp_path / "net.svg").write_bytes(SVG)
+    view = view_of(tmp_path, written(story="![A net](net.svg)"))
+    [image] = lessons.read_all([tmp_path], TOOLS)[0].images
+    monkeypatch.setitem(site.IMAGES, image.digest, image)
+    body = saved_page(view).html.partition("<body")[2]
+    assert f'src="data:image/svg+xml;base64,{base64.b64encode(SVG).decode()}"' in body
+    assert not re.search("Lock in|Show the answer|Because", body)
 
 
 def test_a_server_has_the_folders_lessons_and_images(tmp_path, monkeypatch, capfd):

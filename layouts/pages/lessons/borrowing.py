@@ -11,7 +11,7 @@ from layouts.components.arrangement import fold
 from layouts.components.rendering import control
 from layouts.engine.call import EMPTY, call
 from layouts.engine.link import Link
-from layouts.engine.presentation import EMBED, HIDE, PROJECTOR
+from layouts.engine.presentation import EMBED, HIDE, PLOT, PROJECTOR
 from layouts.engine.query import open_link
 from layouts.engine.scene import Page, Scene
 from layouts.engine.settings import Choice, Number, Switch, Text
@@ -22,7 +22,7 @@ from layouts.pages.parts.objective import OBJECTIVE
 from layouts.pages.parts.panels import DIAGRAM, PanelList
 from objectives.errors import InputError
 
-PRESENTATION = {PROJECTOR.key, EMBED.key, HIDE.key}
+PRESENTATION = {PROJECTOR.key, EMBED.key, HIDE.key, PLOT.key}
 # These read-outs explain a plot, so they go right under it.
 _LEGENDS = ("legend", "classes", "curves")
 
@@ -99,12 +99,8 @@ def _control(entry: str, link: Link) -> Node:
     """The control for an entry "key", or for "key=one|other" with only those options."""
     key, _, options = entry.partition("=")
     match setting := link.settings.get(key):
-        case Number(key="step" | "epoch"):
-            return controls.player(setting)
-        case Number() if key.endswith("seed"):
-            return controls.seed_box(setting)
         case Number():
-            return controls.slider(setting) if setting.stops else controls.box(setting)
+            return controls.for_number(setting)
         case Choice():
             offered = options.split("|") if options else setting.options
             shown = {o: setting.options[o] for o in offered if o in setting.options}

@@ -9,6 +9,7 @@ from htpy import Node
 
 from layouts.components import controls, slots
 from layouts.components.arrangement import fold, row, workspace
+from layouts.components.rendering import needs_server
 from layouts.engine.call import EMPTY, Call, call
 from layouts.engine.formatting import number
 from layouts.engine.link import Link, address, value_in
@@ -114,11 +115,14 @@ class LessonPage:
         style = ".button" + ".primary" * attempt.closed
         below: Node = [
             h.div(".outcome", tabindex="-1")[slots.text("answer", "answer")],
-            row(
-                not attempt.revealed
-                and controls.button("Show the answer", "_revealed", "on", style),
-                not attempt.closed and h.span(".hint")["Once it shows, you can no longer answer."],
-                onward,
+            needs_server(
+                row(
+                    not attempt.revealed
+                    and controls.button("Show the answer", "_revealed", "on", style),
+                    not attempt.closed
+                    and h.span(".hint")["Once it shows, you can no longer answer."],
+                    onward,
+                )
             ),
         ]
         return workspace(side, view, below, "lesson")
@@ -214,7 +218,7 @@ def answer_form(step: Step, attempt: Attempt, draft: str, images: tuple[Image, .
         ending = h.p(".hint.locked", tabindex="-1")[words]
     return h.form(".stack", data_answer=True)[
         h.div(".guesses", role="radiogroup", aria_label=DRAFT.label)[options] if options else box,
-        ending,
+        needs_server(ending),
     ]
 
 
