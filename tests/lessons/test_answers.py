@@ -94,7 +94,7 @@ def test_nothing_gives_an_answer_away_before_its_time(lesson, part, step):
     assert "The answer is" not in page
     if step.borrowed.veiled:
         assert update(view, page)["figures"] == {}
-        assert not re.search('data-plot|data-slider|data-dialog="export"|<option', page)
+        assert not re.search(r'data-plot|data-slider|data-dialog="export"|<option value="\w', page)
         assert {name for name in view.scene.texts if text(view, name)} == {"story", "question"}
         with pytest.raises(InputError, match="no plot"):
             spreadsheet(view, step.borrowed.plots[0])
@@ -127,7 +127,7 @@ def test_stored_progress_of_format_1_is_listed_and_reported():
     }
     private = {f"_lessons/{name}": json.dumps(steps) for name, steps in stored.items()}
     page = site.html(site.opened("lessons", private=private))
-    report = html.unescape(re.search(r'(?s)<pre id="report".*?</pre>', page)[0])
+    report = html.unescape(re.search(r'(?s)<textarea id="report".*?</textarea>', page)[0])
     assert 'href="/lessons/one-neuron?part=3"' in page
     assert "(/lessons/one-neuron): 3 of 3 answered, 1 right" in report
     assert re.findall("Mark: (.+)", report) == ["right", "wrong", "not yet shown", "skipped"]

@@ -11,7 +11,7 @@ from layouts.components.arrangement import fold
 from layouts.components.rendering import control
 from layouts.engine.call import EMPTY, call
 from layouts.engine.link import Link
-from layouts.engine.presentation import EMBED, HIDE, PLOT, PROJECTOR
+from layouts.engine.presentation import BACK, EMBED, HIDE, PLOT, PROJECTOR
 from layouts.engine.query import open_link
 from layouts.engine.scene import Page, Scene
 from layouts.engine.settings import Choice, Number, Switch, Text
@@ -22,7 +22,7 @@ from layouts.pages.parts.objective import OBJECTIVE
 from layouts.pages.parts.panels import DIAGRAM, PanelList
 from objectives.errors import InputError
 
-PRESENTATION = {PROJECTOR.key, EMBED.key, HIDE.key, PLOT.key}
+PRESENTATION = {PROJECTOR.key, EMBED.key, HIDE.key, PLOT.key, BACK.key}
 # These read-outs explain a plot, so they go right under it.
 _LEGENDS = ("legend", "classes", "curves")
 

@@ -5,6 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from layouts.engine.link import Link
 from layouts.engine.messages import Edit
 from layouts.engine.scene import Page
 from layouts.engine.settings import Choice, Switch
@@ -77,7 +78,8 @@ def _reachable(view: View, controls: Collection[str]) -> list[View]:
                 edits += [Edit(key=key, value=value) for value in values]
             case Switch():
                 edits += [Edit(key=key, value=value) for value in ("on", "off")]
-    return [view, *map(view.edited, edits)]
+    reached = [view, *map(view.edited, edits)]
+    return [View(view.page, Link(each.settings, in_lesson=True)) for each in reached]
 
 
 def _among(name: str, offered: Collection[str]) -> str:

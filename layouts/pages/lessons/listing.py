@@ -84,7 +84,14 @@ def hand_in(progress: Mapping[Lesson, Attempts]) -> Node:
             h.label(".box")["Your name", name],
             h.button(".button.primary", data_hand_in=True)["Save a file to hand in"],
         ),
-        h.pre("#report", hidden=True)[report(progress)],
+        # A course page around this one may block downloads.
+        fold(
+            "If no file arrives",
+            h.textarea("#report", rows=10, readonly=True, aria_label="Your answers")[
+                report(progress)
+            ],
+            row(h.button(".button", data_copy="report")["Copy the text"]),
+        ),
         fold(
             "Start again",
             h.p["On a shared computer, save your file and then erase your answers."],
