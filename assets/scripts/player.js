@@ -28,7 +28,7 @@ export class Player {
   #playing = null;
   #pressed = false;
   #timer = 0;
-  /** @type {Map<string, {element: Element | null, html?: string}>} */
+  /** @type {Map<string, {element: Element | null, inSight: boolean, wanted?: string, html?: string}>} */
   #slots = new Map();
 
   /**
@@ -54,6 +54,10 @@ export class Player {
         this.#pressed = false;
       });
     }
+    addEventListener("scroll", () => {
+      this.#fill(true);
+      for (const slot of this.#slots.values()) slot.inSight = true;
+    });
     addEventListener("click", ({ target }) => {
       if (target instanceof HTMLButtonElement && target.dataset.play) this.#press(target);
     });
@@ -74,7 +78,10 @@ export class Player {
     const key = String(this.slider.dataset.slider);
     const stop = this.slider.valueAsNumber;
     this.frame = this.frameAt(key, stop);
-    for (const { kind, name, html } of this.frame?.slots ?? []) this.#fill(kind, name, html);
+    for (const { kind, name, html } of this.frame?.slots ?? []) {
+      this.#slot(kind, name).wanted = html;
+    }
+    this.#fill(false);
     const values = this.frame?.values ?? { [key]: stopsOf(this.slider)[stop] };
     for (const [name, text] of Object.entries(values)) this.#showValue(name, text);
     this.onMove();
@@ -85,6 +92,7 @@ export class Player {
     this.#pause();
     clearTimeout(this.#timer);
     this.slider = null;
+    this.#fill(true);
     this.#slots.clear();
     if (!slider) return;
     const key = String(slider.dataset.slider);
@@ -133,16 +141,28 @@ export class Player {
     this.#playing = null;
   }
 
-  /** @param {string} kind @param {string} name @param {string} html */
-  #fill(kind, name, html) {
+  /** @param {string} kind @param {string} name */
+  #slot(kind, name) {
     const selector = `[data-${kind}="${name}"]`;
     let slot = this.#slots.get(selector);
     if (!slot) {
-      slot = { element: document.querySelector(selector) };
-      this.#slots.set(selector, slot);
-      slot.element?.closest("[data-plot]")?.toggleAttribute("data-svg", true);
+      const element = document.querySelector(selector);
+      const { top = 0, bottom = 0 } =
+        (element?.closest("[data-plot]") ?? element)?.getBoundingClientRect() ?? {};
+      this.#slots.set(selector, slot = { element, inSight: top < innerHeight && bottom >= 0 });
     }
-    if (slot.element && slot.html !== html) slot.element.innerHTML = slot.html = html;
+    return slot;
+  }
+
+  /** What is out of sight waits for a scroll or the release. @param {boolean} everything */
+  #fill(everything) {
+    for (const slot of this.#slots.values()) {
+      if (!slot.element || slot.html === slot.wanted || !(everything || slot.inSight)) continue;
+      if (slot.html === undefined) {
+        slot.element.closest("[data-plot]")?.setAttribute("data-svg", "");
+      }
+      slot.element.innerHTML = slot.html = String(slot.wanted);
+    }
   }
 
   /** @param {string} key @param {string} text */
