@@ -28,6 +28,8 @@ export class Player {
   #playing = null;
   #pressed = false;
   #timer = 0;
+  /** @type {Record<string, string>} The values that this drag has put on screen. */
+  #values = {};
   /** @type {Map<string, {element: Element | null, inSight: boolean, wanted?: string, html?: string}>} */
   #slots = new Map();
 
@@ -94,6 +96,7 @@ export class Player {
     this.slider = null;
     this.#fill(true);
     this.#slots.clear();
+    this.#values = {};
     if (!slider) return;
     const key = String(slider.dataset.slider);
     const value = stopsOf(slider)[slider.valueAsNumber];
@@ -167,6 +170,8 @@ export class Player {
 
   /** @param {string} key @param {string} text */
   #showValue(key, text) {
+    if (this.#values[key] === text) return;
+    this.#values[key] = text;
     const slider = input(`slider-${key}`);
     slider?.setAttribute("aria-valuetext", text);
     const stop = slider && slider !== this.slider ? stopsOf(slider).indexOf(text) : -1;

@@ -64,6 +64,7 @@ export async function draw(plot, onZoom) {
     withCamera(layout, graph),
     CONFIG,
   );
+  if (graph.querySelector(".no-webgl")) document.body.classList.add("lacks-webgl");
   if (!isNew) return;
   resizing.observe(graph);
   graph.addEventListener("pointerdown", () => (state.turned = true));
@@ -80,9 +81,9 @@ let following = false;
 
 /** A surface has no SVG, so in a drag Plotly draws its frames, and skips those it has no time for. */
 export async function followSurface() {
-  const frame = document.querySelector("[data-svg] [data-figure]:not([data-drawn])");
   /** @type {Graph} */
-  const graph = frame?.closest("[data-plot]")?.querySelector(".graph");
+  const graph = [...graphs.keys()].find((each) => each.layout?.scene);
+  const frame = graph?.closest("[data-svg]")?.querySelector("[data-figure]:not([data-drawn])");
   const state = graphs.get(graph);
   if (following || !frame || !state) return;
   following = frame.toggleAttribute("data-drawn", true);
