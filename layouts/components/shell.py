@@ -11,20 +11,21 @@ from layouts.components import controls, dialogs, slots
 from layouts.components.rendering import RENDERING, Rendering
 from layouts.engine.link import address
 from layouts.engine.messages import Edit
-from layouts.engine.presentation import CARRIED, PROJECTOR
+from layouts.engine.presentation import PROJECTOR
+from layouts.engine.scene import Page
 from layouts.engine.settings import Number
 from layouts.engine.view import View
 
 
 def render(
     view: View,
-    navigation: Mapping[str, str],
+    navigation: Mapping[str, Page],
     *,
     with_svg: bool,
     empty: bool = False,
     labels: Mapping[str, str] = {},
 ) -> str:
-    """The view as HTML. `navigation` has each page's name by its path.
+    """The view as HTML. `navigation` has its pages by their paths.
 
     labels: the names of hidden controls that only other views have, by their keys.
     """
@@ -85,19 +86,21 @@ def _contents(view: View) -> Node:
     return h.div(".alone", style=shape)[h.div[slots.figure(name, slots.text("title"))], dock]
 
 
-def _way_back(view: View, navigation: Mapping[str, str]) -> Node:
+def _way_back(view: View, navigation: Mapping[str, Page]) -> Node:
     if not (back := view.presentation.back):
         return None
     name = navigation.get(back.partition("?")[0], "the first page")
     return h.a(".back", href=f"/{back}")[f"‹ Back to {name}"]
 
 
-def _bar(view: View, navigation: Mapping[str, str]) -> Node:
+def _bar(view: View, navigation: Mapping[str, Page]) -> Node:
     section = view.page.path.partition("/")[0]
-    carried = {key: view.link.chosen[key] for key in CARRIED if key in view.link.chosen}
     links = [
-        h.a(href=address(path, carried), aria_current="page" if path == section else None)[name]
-        for path, name in navigation.items()
+        h.a(
+            href=address(path, {**page.opening, **view.carried}),
+            aria_current="page" if path == section else None,
+        )[page.name]
+        for path, page in navigation.items()
     ]
     welcome = h.div(".welcome")[
         h.span["Outputs from"],

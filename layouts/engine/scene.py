@@ -10,7 +10,7 @@ from htpy import Node, fragment
 from layouts.engine.cache import cached
 from layouts.engine.call import Call, call
 from layouts.engine.jobs import Job, total_seconds
-from layouts.engine.link import Link
+from layouts.engine.link import Link, Texts
 from layouts.engine.plot import Depth, Extent, Frame, Layer, Plot, frame_of
 
 # When the browser fetches a slider's frames: at once, when the pointer comes near, or not at all.
@@ -85,14 +85,26 @@ Changes = Mapping[str, str | None]
 Action = Callable[[Link, str], Changes]
 
 
+class Example(NamedTuple):
+    """A ready-made experiment: the settings of its link, and what it shows."""
+
+    name: str
+    claim: str
+    settings: Texts
+
+
 @dataclass(frozen=True)
 class Page:
-    """An edit goes to the action of its key, or else sets the setting of that key."""
+    """An edit goes to the action of its key, or else sets the setting of that key.
+
+    opening: the settings with which the navigation opens it.
+    """
 
     path: str
     name: str
     scene: Callable[[Link], Scene]
     actions: Mapping[str, Action] = field(default_factory=dict)
+    opening: Texts = field(default_factory=dict)
 
 
 # Read-outs differ from student to student, and would push the costly pictures out of a common

@@ -7,7 +7,7 @@ from functools import cached_property
 from layouts.engine.call import call
 from layouts.engine.link import Link, Texts, Upload
 from layouts.engine.messages import Edit
-from layouts.engine.presentation import Presentation
+from layouts.engine.presentation import CARRIED, Presentation
 from layouts.engine.query import open_link
 from layouts.engine.scene import Changes, Page
 from objectives import Objective
@@ -59,6 +59,11 @@ class View:
         # A key with a dot belongs to a panel or a plot, and is dropped with it.
         unused = {k: v for k, v in link.given.items() if k not in link.settings and "." not in k}
         return unused | link.chosen
+
+    @property
+    def carried(self) -> dict[str, str]:
+        """The chosen settings that follow the user to another page."""
+        return {key: self.link.chosen[key] for key in CARRIED if key in self.link.chosen}
 
     def edited(self, edit: Edit) -> "View":
         """The view after `edit`. If that is refused, it is this view again, with a notice."""

@@ -25,7 +25,7 @@ LESSONS = lessons.read_all(
     [lessons.OWN, *([Path(_TEACHERS_FOLDER)] if _TEACHERS_FOLDER else [])], _TOOLS
 )
 PAGES = _TOOLS | {page.path: page for page in lessons.pages(LESSONS, _TOOLS)}
-NAVIGATION = {page.path: page.name for page in (*_MAIN, PAGES["lessons"])}
+NAVIGATION = {page.path: page for page in (*_MAIN, PAGES["lessons"])}
 IMAGES = {image.digest: image for lesson in LESSONS for image in lesson.images}
 _LESSON_PATHS = {comparable(lesson.name): lesson.path for lesson in LESSONS}
 

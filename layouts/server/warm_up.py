@@ -2,10 +2,12 @@
 
 import threading
 import time
+from urllib.parse import urlencode
 
 from layouts.engine.messages import SweepRequest
 from layouts.engine.settings import Number
 from layouts.engine.sweep import pieces
+from layouts.engine.view import View
 from layouts.pages import site
 from layouts.server.document import VERSION, Document
 
@@ -21,15 +23,32 @@ def compress_libraries(app: Document) -> None:
 
 
 def start_default_sweeps(app: Document) -> None:
-    """Fill the cache of answers with the sweeps of each page's default view, in the background."""
+    """Fill the cache of answers with the sweeps of the views that a class opens first."""
     threading.Thread(target=_ask_for_sweeps, args=(app,), daemon=True).start()
 
 
 def _ask_for_sweeps(app: Document) -> None:
-    views = {path: site.opened(path) for path in site.NAVIGATION}
+    pages = site.NAVIGATION.values()
+    led_to = [site.opened(page.path, urlencode(page.opening)) for page in pages]
+    bare = [site.opened(page.path) for page in pages if page.opening]
+    for views in (led_to, bare):
+        _ask_for_sweeps_of(app, views)
+
+
+def _without(settings: dict[str, str], slider: str) -> dict[str, str]:
+    """A browser leaves a slider's own value out of the request for its sweep."""
+    return {key: text for key, text in settings.items() if key != slider}
+
+
+def _ask_for_sweeps_of(app: Document, views: list[View]) -> None:
     wanted = [
-        (number, SweepRequest(page=path, settings={}, slider=key, stops=stops))
-        for path, view in views.items()
+        (
+            number,
+            SweepRequest(
+                page=view.page.path, settings=_without(view.settings, key), slider=key, stops=stops
+            ),
+        )
+        for view in views
         for key, setting in view.link.settings.items()
         if isinstance(setting, Number) and setting.stops and view.scene.sweeping(key) != "never"
         for number, stops in enumerate(pieces(len(setting.stops)))

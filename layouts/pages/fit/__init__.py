@@ -10,6 +10,7 @@ from htpy import Node
 
 from layouts.components import controls, readouts, slots
 from layouts.components.arrangement import fold, row, stack, workspace
+from layouts.components.examples import example_row
 from layouts.components.rendering import control
 from layouts.engine.call import EMPTY, Call, call
 from layouts.engine.formatting import count, number
@@ -18,6 +19,7 @@ from layouts.engine.plot import Plot
 from layouts.engine.scene import Page, Scene
 from layouts.engine.settings import Choice, Number, with_stops
 from layouts.pages.fit import band, plots, points
+from layouts.pages.fit.examples import EXAMPLES, OUTLIERS
 from layouts.pages.fit.plots import FIT, MOST_DRAWN, PLAIN, TRUTH, Fitting
 from layouts.pages.fit.points import LARGEST, Source
 from layouts.pages.fit.scales import Date
@@ -114,7 +116,7 @@ def layout(kind: str, source: Source, selection: columns.Selection | None) -> No
         slots.text("terms"),
     ]
     main = stack(
-        selection is not None and columns.preview(selection, account(source)),
+        columns.preview(selection, account(source)) if selection else example_row(EXAMPLES),
         h.div(".views.uneven")[views],
     )
     return workspace(side, main, below)
@@ -303,4 +305,4 @@ def choose_data(link: Link, name: str) -> Texts:
 
 
 ACTIONS = {"place-pin": click, "clear": clear, "data": choose_data, "redraw": draw_again}
-PAGE = Page("fit", "Fit", scene, {**ACTIONS, **columns.actions(columns.FIT)})
+PAGE = Page("fit", "Fit", scene, {**ACTIONS, **columns.actions(columns.FIT)}, OUTLIERS.settings)

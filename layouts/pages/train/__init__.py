@@ -7,6 +7,7 @@ from htpy import Node
 
 from layouts.components import controls, slots
 from layouts.components.arrangement import fold, stack, workspace
+from layouts.components.examples import example_row
 from layouts.engine.call import EMPTY, Call, call
 from layouts.engine.link import Link, Texts
 from layouts.engine.plot import Plot
@@ -19,6 +20,7 @@ from layouts.pages.parts import columns, head, panels, upload
 from layouts.pages.parts.objective import SAMPLE_CLASS
 from layouts.pages.parts.zoom import zoomable
 from layouts.pages.train import plots, repeats, runs, settings, words
+from layouts.pages.train.examples import EXAMPLES, SATURATED_START
 from objectives.analysis.plane import Plane
 from objectives.training.classifier import refusal
 from objectives.training.experiment import Experiment, MadeUp
@@ -144,7 +146,9 @@ def scene(link: Link) -> Scene:
             for panel, name in zip(shown, plot_names, strict=True)
         ]
         main = stack(
-            selection is not None and columns.preview(selection, words.account(data)),
+            columns.preview(selection, words.account(data))
+            if selection
+            else example_row(EXAMPLES, "softmax"),
             h.div(".row.toolbar")[controls.choice(VIEW), tools, slots.text(key)],
             slots.text("repeats"),
             view == "scores" and h.div(".views.thirds")[charts],
@@ -240,4 +244,4 @@ ACTIONS = {
     **PANELS.actions,
     **columns.actions(columns.TRAIN, settings.WEIGHT.key),
 }
-PAGE = Page("train", "Train", scene, ACTIONS)
+PAGE = Page("train", "Train", scene, ACTIONS, SATURATED_START.settings)

@@ -1,0 +1,29 @@
+"""Train's ready-made experiments. A test checks each claim over ten seeds, under every head."""
+
+from layouts.engine.scene import Example
+
+SATURATED_START = Example(
+    "Saturated start",
+    "Huge initial weights start both networks sure and often wrong: "
+    "cross-entropy recovers, while squared error barely pushes and lags behind.",
+    {"panels": "ce,mse", "scale": "30", "epochs": "50"},
+)
+WRONG_LABELS = Example(
+    "Wrong labels",
+    "With 30% of the labels wrong, both still find the moons. Cross-entropy learns to doubt "
+    "every answer, while generalised CE discounts those labels and stays sure.",
+    {"panels": "ce,gce", "flipped": "0.3", "size": "1000", "optimiser": "adam"},
+)
+RARE_CLASS = Example(
+    "A rare class",
+    "One sample in ten is of class 1. Cross-entropy finds most of them, while generalised CE "
+    "gives up on the class and still scores 90%.",
+    {"panels": "ce,gce", "data": "circles", "share": "0.1"},
+)
+OVERCONFIDENCE = Example(
+    "Overconfidence",
+    "All three are about equally accurate. Generalised CE is too sure, focal loss is too timid, "
+    "and cross-entropy's confidence is nearest the truth.",
+    {"panels": "gce,ce,focal", "data": "gaussians", "size": "1000", "view": "calibration"},
+)
+EXAMPLES = (SATURATED_START, WRONG_LABELS, RARE_CLASS, OVERCONFIDENCE)
