@@ -14,6 +14,9 @@ from layouts.engine.settings import Number
 from layouts.engine.view import View
 from objectives.errors import InputError
 
+# An ordinary frame is a tenth of this. A browser could not show a larger one within a drag's step.
+MOST_FRAME_CHARACTERS = 300_000
+
 
 def pieces(count: int) -> list[list[int]]:
     """How a browser asks for so many stops: a coarse pass first, then the rest block by block.
@@ -64,6 +67,8 @@ def sweep(
     for done in range(1, len(views) + 1):
         for slot, contents in wanted.items():
             contents.append(calls[slot][done - 1]())
+        if sum(len(contents[-1]) for contents in wanted.values()) > MOST_FRAME_CHARACTERS:
+            raise InputError("Its pictures are too detailed to draw ahead.")
         if time.monotonic() > deadline:
             break
     tracks = [

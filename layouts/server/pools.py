@@ -135,7 +135,7 @@ class Pool:
         (entry.future.set_exception if failed else entry.future.set_result)(answer)
 
 
-VIEWS, SWEEPS, EXPORTS = Pool(niceness=6), Pool(niceness=15), Pool(niceness=15)
+VIEWS, SWEEPS, LONG = Pool(niceness=6), Pool(niceness=15), Pool(niceness=10)
 
 
 def run_here(task: Task[T]) -> T:
@@ -145,9 +145,9 @@ def run_here(task: Task[T]) -> T:
 
 def open_pools(method: str) -> None:
     """All the processes start before any thread does, since a fork would copy its locks."""
-    for pool in (VIEWS, SWEEPS, EXPORTS):
+    for pool in (VIEWS, SWEEPS, LONG):
         pool.start_process(method)
-    for pool in (VIEWS, SWEEPS, EXPORTS):
+    for pool in (VIEWS, SWEEPS, LONG):
         threading.Thread(target=pool.dispatch, daemon=True).start()
 
 

@@ -13,16 +13,18 @@ from layouts.engine.messages import ExportRequest, SweepRequest, Update, UpdateR
 from layouts.engine.view import View
 from layouts.pages import site
 from layouts.server.config import CONFIG
-from layouts.server.pools import EXPORTS, SWEEPS, VIEWS, BusyError, Task, run_here
+from layouts.server.pools import LONG, SWEEPS, VIEWS, BusyError, T, Task, run_here
 
 # A scene that needs longer than this goes to another process, so that it delays no quick one.
 QUICK_SECONDS = 0.03
+# One that needs longer than this goes to yet another, with the exports and the tables.
+LONG_SECONDS = 1
 # A sweep returns what it has after this long, so that others get their turn.
 SWEEP_SECONDS = 0.4
 # Before that, it trains as many of its stops as an estimate fits into this long.
 SWEEP_JOB_SECONDS = 1
 # A worker has more threads than this, so that some are always free for quick answers.
-MOST_WAITING_VIEWS = 64
+MOST_WAITING_VIEWS = 56
 
 
 def page(view: View, path: str, query: str) -> str | None:
@@ -30,7 +32,7 @@ def page(view: View, path: str, query: str) -> str | None:
     seconds = view.scene.seconds
     task = Task(call(site.opened, path, query), _html, (True,), seconds)
     try:
-        return run_here(task) if seconds < QUICK_SECONDS else VIEWS.run(task, most_ahead=4)
+        return _run_view(task, most_ahead=4)
     except BusyError:
         return None
 
@@ -39,10 +41,15 @@ def update(request: UpdateRequest) -> Update:
     # Reading a table is slow itself, so its scene cannot be asked for its cost here.
     seconds = None if request.table else site.requested(request).scene.seconds
     task = Task(call(site.requested, request), _update, (request,), seconds, bool(request.table))
-    if seconds is not None and seconds < QUICK_SECONDS:
-        return run_here(task)
-    # A long task lets shorter ones that come after it go first.
-    return VIEWS.run(task, most_ahead=MOST_WAITING_VIEWS, patience=2 * (seconds or 1))
+    return _run_view(task, MOST_WAITING_VIEWS)
+
+
+def _run_view(task: Task[T], most_ahead: int) -> T:
+    if task.seconds is None or task.seconds > LONG_SECONDS:
+        return LONG.run(task, most_ahead=most_ahead // 4)
+    if task.seconds > QUICK_SECONDS:
+        return VIEWS.run(task, most_ahead=most_ahead, patience=task.seconds)
+    return run_here(task)
 
 
 def sweep(request: SweepRequest, *, urgent: bool) -> tuple[bytes, bool]:
@@ -50,12 +57,12 @@ def sweep(request: SweepRequest, *, urgent: bool) -> tuple[bytes, bool]:
     if VIEWS.busy and not urgent:
         raise BusyError
     task = Task(call(site.requested, request), _sweep, (request,), private=bool(request.table))
-    return SWEEPS.run(task, most_ahead=12 if urgent else 2, patience=0 if urgent else 10)
+    return SWEEPS.run(task, most_ahead=10 if urgent else 2, patience=0 if urgent else 10)
 
 
 def export(request: ExportRequest) -> bytes:
     task = Task(call(site.requested, request), _export, (request,), private=bool(request.table))
-    return EXPORTS.run(task, most_ahead=8)
+    return LONG.run(task, most_ahead=12)
 
 
 def with_prefix(text: str) -> str:

@@ -81,3 +81,10 @@ def test_a_slider_that_retrains_on_a_large_table_is_not_swept():
     table = b"x,y\n" + b"".join(b"%d,%d\n" % (i, i * i) for i in range(6000))
     with pytest.raises(InputError, match="only on release"):
         sweep(uploaded(opened("fit"), table), "hidden", [0])
+
+
+def test_a_sweep_of_pictures_too_detailed_to_follow_a_hand_is_refused():
+    view = opened("", "formula=sin(10ay)")
+    assert sweep(view, "a", [21])["stops"] == [21]
+    with pytest.raises(InputError, match="too detailed"):
+        sweep(view, "a", [100])

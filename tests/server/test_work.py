@@ -11,7 +11,7 @@ from layouts.engine.cache import request_cache
 from layouts.engine.messages import Edit
 from layouts.pages import site
 from layouts.pages.site import PAGES, opened
-from layouts.server.pools import VIEWS, BusyError
+from layouts.server.pools import VIEWS, BusyError, Pool
 from layouts.server.work import QUICK_SECONDS
 from tests.serving import callback_message
 from tests.views import (
@@ -30,7 +30,7 @@ def formulas(count):
 
 
 def leaves_the_worker(request):
-    with patch.object(VIEWS, "run", side_effect=BusyError):
+    with patch.object(Pool, "run", side_effect=BusyError):
         message = callback_message(**request)
         status = server.test_client().post("/_dash-update-component", json=message).status_code
     return {200: False, 503: True}[status]
@@ -98,3 +98,13 @@ def test_the_cost_grows_with_the_work():
     assert longer == pytest.approx(2 * usual, rel=0.01)
     # Ten seeds share one stack.
     assert 1.5 * usual < repeated < 5 * usual
+
+
+def test_a_long_view_does_not_wait_in_line_with_short_ones():
+    def status(path, query):
+        message = callback_message(**request_for(opened(path, query)))
+        with patch.object(VIEWS, "run", side_effect=BusyError):
+            return server.test_client().post("/_dash-update-component", json=message).status_code
+
+    assert status("fit", "seed=82") == 503
+    assert status("compare", formulas(6) + "&head=sigmoid&rate=0.82") == 200
