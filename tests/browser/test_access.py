@@ -74,7 +74,7 @@ def tab_through(page):
     while focus := page.evaluate(FOCUS):
         unseen += [] if focus["seen"] else [focus["html"]]
         page.keyboard.press("Tab")
-    missed = page.locator(":is(a, button, input, select, summary):visible")
+    missed = page.locator(":is(a, button, input, select, summary):not(:disabled):visible")
     # Tab stops once in a group of radio buttons, and the arrow keys move within it.
     return unseen + missed.evaluate_all(
         """(controls) => controls.filter((control) => {
