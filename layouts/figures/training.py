@@ -169,9 +169,12 @@ def outputs(trained: Trained, epoch: int, plane: Plane) -> Layer:
 
 
 def some_of(samples: Samples, most: int) -> Samples:
-    """The first so many, which come in random order, and enough of class 1 to be seen."""
-    kept = np.arange(len(samples.labels)) < most
-    kept[np.flatnonzero(samples.labels == 0)[:20]] = True
+    """Evenly spaced ones, since the flipped labels come first, and enough of class 1 to be seen."""
+    count = len(samples.labels)
+    kept = np.isin(np.arange(count), np.arange(most) * count // most)
+    of_class_1 = np.flatnonzero(samples.labels == 0)
+    if kept[of_class_1].sum() < 20:
+        kept[of_class_1[:: max(1, len(of_class_1) // 20)]] = True
     return Samples(samples.x[kept], samples.labels[kept])
 
 

@@ -8,9 +8,11 @@ import pytest
 
 from layouts.components import shell
 from layouts.engine.link import Link, address
+from layouts.figures.training import some_of
 from layouts.pages import fit, site, train
 from layouts.pages.fit import examples as on_fit
 from layouts.pages.train import examples as on_train
+from objectives.training import datasets
 from objectives.training.experiment import run_all
 from objectives.training.fitting import wave
 from tests.views import after
@@ -54,6 +56,13 @@ def test_wrong_labels_make_only_cross_entropy_doubt(head):
     assert accuracy.min() > 0.9
     assert ce.max() < 0.75
     assert gce.min() > 0.85
+
+
+def test_the_dots_on_show_have_their_share_of_wrong_labels():
+    clean, noisy = (datasets.make("moons", 1000, flipped=share)[0] for share in (0, 0.3))
+    shown = some_of(noisy, 300)
+    truth = clean.labels[np.isin(clean.x[:, 0], shown.x[:, 0])]
+    assert (shown.labels != truth).mean() == pytest.approx(0.3, abs=0.02)
 
 
 @under_every_head
