@@ -107,4 +107,4 @@ def test_a_long_view_does_not_wait_in_line_with_short_ones():
             return server.test_client().post("/_dash-update-component", json=message).status_code
 
     assert status("fit", "seed=82") == 503
-    assert status("compare", formulas(6) + "&head=sigmoid&rate=0.82") == 200
+    assert status("train", "panels=mse&size=2000&hidden=32&epochs=1000&seed=82") == 200
