@@ -10,6 +10,12 @@ if (
   // After this tag, the rest of the page is neither shown nor run.
   document.write('<plaintext style="display: none">');
 } else {
+  // The modules retry whatever they load, but nothing can retry the modules themselves.
+  addEventListener("error", ({ target }) => {
+    const message = document.getElementById("connection");
+    if (!message || !(target instanceof HTMLScriptElement) || target.type !== "module") return;
+    message.textContent = "The controls did not load. Reload, or open this page in its own tab.";
+  }, true);
   const system = matchMedia("(prefers-color-scheme: dark)");
   const root = document.documentElement;
   let chosen = "";

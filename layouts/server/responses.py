@@ -53,7 +53,9 @@ def prepare_responses(app: Document) -> None:
         "Permissions-Policy": "camera=(), geolocation=(), microphone=()",
         "Vary": "Accept-Encoding",
     }
-    if not set(CONFIG.embedders.split()) <= {"'none'", "'self'"}:
+    # These let any site read the answers, so a teacher with lessons of their own has to ask for it.
+    asked = "embedders" in CONFIG.model_fields_set or CONFIG.lessons is None
+    if asked and not set(CONFIG.embedders.split()) <= {"'none'", "'self'"}:
         headers |= _FOR_SANDBOXES
 
     @app.server.before_request  # type: ignore[untyped-decorator]

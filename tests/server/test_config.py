@@ -92,3 +92,11 @@ def test_other_sites_read_answers_only_if_some_may_embed(embedders, open_to_all)
     headers = python("-c", show, ATLAS_EMBEDDERS=embedders).stdout
     assert "nosniff" in headers
     assert ("Access-Control-Allow-Origin: *" in headers) == open_to_all
+
+
+@pytest.mark.parametrize(("embedders", "open_to_all"), [("", False), ("*", True)])
+def test_other_sites_read_a_teachers_lessons_only_on_request(embedders, open_to_all, tmp_path):
+    show = "from app import server; print(server.test_client().get('/lessons').headers)"
+    headers = python("-c", show, ATLAS_EMBEDDERS=embedders, ATLAS_LESSONS=str(tmp_path)).stdout
+    assert "nosniff" in headers
+    assert ("Access-Control-Allow-Origin: *" in headers) == open_to_all
