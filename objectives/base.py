@@ -17,15 +17,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from objectives import heads
-from objectives.arguments import fit_together, logits_and_target, numbers, signs
+from objectives.arguments import in_blocks, outputs_and_targets
 from objectives.errors import InputError
+from objectives.heads import ZERO
 from objectives.heads import Array as Array
 from objectives.parameter import Parameter
 
 Indices = NDArray[np.intp]
-
-# So many logits at a time keep every intermediate array in the processor's cache.
-_BLOCK = 12_000
 
 
 def sigmoid_slope(y: Array) -> Array:
@@ -140,13 +138,13 @@ class Objective(ABC):
         return self._error_signal(y, t)
 
     def logit_push(self, logits: Array, t: Array, head: str) -> Array:
-        """-∂loss/∂logits without the checks. Under every head, t is ±1 in the logits' shape."""
+        """-∂loss/∂logits without the checks. Under every head, t is ±1 plus any `noise`."""
         if head == "tanh":
             return self._error_signal(np.tanh(logits / 2), t)
         return self._logit_push(logits, t, head)
 
     def unchecked_loss(self, logits: Array, t: Array, head: str) -> Array:
-        """`loss` without the checks, for the same t."""
+        """`loss` without the checks. Under every head, t is ±1 in the logits' shape."""
         if head == "tanh":
             above_best = self._loss(logits, t, "sigmoid") - self.lowest_sigmoid_loss(t)
             return np.maximum(above_best, 0) / self.loss_scale
@@ -156,7 +154,7 @@ class Objective(ABC):
         """`loss_gradient` likewise. Unlike `logit_push` it is exact where tanh rounds to ±1."""
         if head == "tanh":
             return (0.0 - self._logit_push(logits, t, "sigmoid")) / self.loss_scale
-        return 0.0 - self._logit_push(logits, t, head)
+        return ZERO - self._logit_push(logits, t, head)
 
     def lowest_sigmoid_loss(self, t: Array) -> Array:
         """The loss under a sigmoid where the excess is 0."""
@@ -235,49 +233,19 @@ class Objective(ABC):
         return
 
     def _answer(self, ask: Callable[[Array, Array], Array], y: ArrayLike, t: ArrayLike) -> Array:
-        y, t = numbers("outputs y", y), numbers("targets t", t)
-        if not fit_together(y.shape, t.shape):
-            raise InputError(
-                f"y has shape {y.shape} and t has shape {t.shape}; both must be (..., M) "
-                "with the same number of outputs M and leading axes that broadcast"
-            )
-        if not (np.abs(y) <= 1).all():
-            raise InputError("outputs y must lie in [-1, 1]; from net inputs a, use tanh(a/2)")
-        if (np.abs(t) != 1).any():
-            raise InputError("targets t must be +1 or -1; convert 0/1 targets with 2*t - 1")
+        y, t = outputs_and_targets(y, t)
         self._check_targets(t)
         # An infinite cost at the wrong extreme is the right answer, not an accident.
         with np.errstate(divide="ignore", under="ignore"):
             return ask(*np.broadcast_arrays(y, t))
 
-    @np.errstate(under="ignore")
     def _answer_in_blocks(
         self, ask: Callable[[Array, Array, str], Array], z: Array, target: Array, head: str
     ) -> Array:
         heads.check_head(head)
         if refusal := self.refusal(head):
             raise InputError(refusal)
-        z, target = logits_and_target(z, target, head)
-
-        def answer(z: Array, target: Array) -> Array:
-            t = signs(z, target, head)
-            self._check_targets(t)
-            return ask(z, t, head)
-
-        if z.size <= _BLOCK:
-            return answer(z, target)
-        *patterns, width = z.shape
-        z, target = z.reshape(-1, width), target.reshape(-1, target.shape[-1])
-        # numpy is slow along a short last axis, so a softmax of few classes goes by columns.
-        order: Any = "F" if head == "softmax" and width < 64 else "C"
-        rows = max(_BLOCK // width, 1)
-        for start in range(0, len(z), rows):
-            block = slice(start, start + rows)
-            part = answer(np.asarray(z[block], order=order), target[block])
-            if start == 0:
-                answers = np.empty((len(z), *part.shape[1:]))
-            answers[block] = part
-        return answers.reshape(*patterns, *answers.shape[1:])
+        return in_blocks(ask, self._check_targets, z, target, head)
 
 
 def stacked(objectives: Sequence[Objective], rows: int = 1) -> Objective:

@@ -12,7 +12,7 @@ from numpy.polynomial.polynomial import polyval
 
 from objectives.base import Array, Objective
 from objectives.errors import InputError
-from objectives.heads import log_sigmoid, total, true_class
+from objectives.heads import ONE, ZERO, log_sigmoid, log_true_class, total, true_class
 from objectives.parameter import Domain, tunable
 
 # The work grows in proportion to the order, so it needs an end somewhere.
@@ -37,24 +37,23 @@ class Likelihood(Objective):
 
     def _term(self, log_p: Array) -> Array:
         """Cross-entropy's, unless a subclass has its own."""
-        return 0.0 - log_p
+        return ZERO - log_p
 
     def _pull(self, log_p: Array) -> Array:
         """-∂term/∂ ln p."""
-        return 1.0
+        return ONE
 
     def _loss(self, z: Array, t: Array, head: str) -> Array:
         if head == "sigmoid":
             return total(self._term(log_sigmoid(t * z)))
-        return total(self._term(true_class(z, np.maximum(t, 0.0))[0]))
+        return total(self._term(log_true_class(z, np.maximum(t, ZERO))))
 
     def _logit_push(self, z: Array, t: Array, head: str) -> Array:
         if head == "sigmoid":
             log_p = log_sigmoid(t * z)
             return t * np.expm1(log_p) * -self._pull(log_p)
-        is_true = np.maximum(t, 0.0)
-        log_p, rivals = true_class(z, is_true)
-        return self._pull(log_p) * (is_true * total(rivals)[..., None] - rivals)
+        log_p, slope = true_class(z, np.maximum(t, ZERO))
+        return self._pull(log_p) * slope
 
 
 @dataclass(frozen=True, kw_only=True)

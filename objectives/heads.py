@@ -15,8 +15,10 @@ from objectives.errors import InputError
 Array = NDArray[np.float64] | Any
 
 HEADS = ("tanh", "sigmoid", "softmax")
+# numpy converts a Python number at every use, which on a small batch costs as much as the sum.
+ZERO, ONE = np.array(0.0), np.array(1.0)
 # Even a great many numbers as large as e to this power have a finite sum.
-_LARGEST_EXPONENT = 600.0
+_LARGEST_EXPONENT = np.array(600.0)
 
 
 def check_head(head: str) -> None:
@@ -45,7 +47,7 @@ def sigmoid(x: Array | float) -> Array:
 
 
 def log_sigmoid(x: Array) -> Array:
-    return np.minimum(x, 0.0) - np.log1p(np.exp(-np.abs(x)))
+    return np.minimum(x, ZERO) - np.log1p(np.exp(-np.abs(x)))
 
 
 def softmax(z: Array) -> Array:
@@ -61,19 +63,35 @@ def log_softmax(z: Array) -> Array:
     return shifted - np.log1p(total(weights - largest) + (total(largest) - 1.0))[..., None]
 
 
-def true_class(z: Array, is_true: Array) -> tuple[Array, Array]:
-    """Under a softmax, ln p of the class that `is_true` marks, and the other classes' shares.
+def log_true_class(z: Array, is_true: Array) -> Array:
+    """Under a softmax, ln p of the class that `is_true` marks, with a last axis of length 1."""
+    odds = _odds_to_true_class(z, is_true)
+    if odds is None:
+        return total(log_softmax(z) * is_true)[..., None]
+    return -np.log1p(total(odds - is_true))[..., None]
 
-    The first has a last axis of length 1. The second is P, with 0 for the true class.
-    """
-    ahead = z - total(z * is_true)[..., None]
-    if np.count_nonzero(ahead > _LARGEST_EXPONENT):
-        log_probability = log_softmax(z)
-        return total(log_probability * is_true)[..., None], np.exp(log_probability) * (1 - is_true)
-    # Measured from the true class, the sum needs no search for the largest logit.
-    odds = np.exp(ahead) - is_true
-    against = total(odds)[..., None]
-    return -np.log1p(against), odds / (1.0 + against)
+
+def true_class(z: Array, is_true: Array) -> tuple[Array, Array]:
+    """That ln p, and its slope by each logit, which is the label less the probability."""
+    odds = _odds_to_true_class(z, is_true)
+    if odds is None:
+        return log_true_class(z, is_true), softmax_residual(z, is_true)[1]
+    rivals = odds - is_true
+    against = total(rivals)[..., None]
+    return -np.log1p(against), (is_true * against - rivals) / (ONE + against)
+
+
+def softmax_residual(z: Array, is_true: Array) -> tuple[Array, Array]:
+    """P, and the label less P. The true class's 1 - p is summed from the other classes' shares."""
+    odds = _odds_to_true_class(z, is_true)
+    probability = softmax(z) if odds is None else odds / total(odds)[..., None]
+    rivals = probability - probability * is_true
+    return probability, is_true * total(rivals)[..., None] - rivals
+
+
+def capped_odds(z: Array) -> Array:
+    """exp(z), held finite where the square of 1/(1 + exp(z)) has long since rounded to 0."""
+    return np.exp(np.minimum(z, _LARGEST_EXPONENT))
 
 
 @np.errstate(divide="ignore")
@@ -96,8 +114,13 @@ def by_logits(slope: Array, probability: Array, complement: Array, head: str) ->
     """The chain rule: from a slope by each probability to the slope by each logit."""
     if head == "sigmoid":
         return slope * probability * complement
+    return through_softmax(slope, probability)
+
+
+def through_softmax(slope: Array, probability: Array) -> Array:
+    """That rule for a softmax, which has no use for 1 - P."""
     # Only differences between slopes count. Measured from a dominant class's, they do not cancel.
-    slope = slope - total(slope * (probability > 0.75))[..., None]
+    slope = slope - total(slope * np.rint(probability))[..., None]
     return probability * (slope - total(slope * probability)[..., None])
 
 
@@ -123,6 +146,15 @@ def _without_top(z: Array) -> tuple[Array, Array]:
     """Which class has the largest logit, and the logits with that one at minus infinity."""
     is_top = z.argmax(axis=-1)[..., None] == np.arange(z.shape[-1])
     return is_top, np.where(is_top, -np.inf, z)
+
+
+def _odds_to_true_class(z: Array, is_true: Array) -> Array | None:
+    """Each probability over the true class's, or None if that could overflow.
+
+    Measured from the true class, a softmax needs no search for the largest logit.
+    """
+    ahead = z - total(z * is_true)[..., None]
+    return None if np.count_nonzero(ahead > _LARGEST_EXPONENT) else np.exp(ahead)
 
 
 def _below_largest(z: Array) -> Array:

@@ -6,7 +6,7 @@ import numpy as np
 
 from objectives.base import Array
 from objectives.entropy import Likelihood, log_tail, progress
-from objectives.heads import total
+from objectives.heads import ZERO, total
 from objectives.margin import Pairwise
 from objectives.parameter import NON_NEGATIVE, POSITIVE, Domain, tunable
 from objectives.squared import Distance
@@ -222,7 +222,7 @@ class LabelSmoothing(Likelihood):
 
     def _taken_from_target(self, t: Array, head: str) -> Array:
         even_share = 1 / 2 if head == "sigmoid" else 1 / t.shape[-1]
-        return self.epsilon * (np.maximum(t, 0.0) - even_share)
+        return self.epsilon * (np.maximum(t, ZERO) - even_share)
 
 
 @dataclass(frozen=True, kw_only=True)

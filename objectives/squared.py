@@ -8,7 +8,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from objectives.base import Array, Objective
-from objectives.heads import by_logits, probabilities, total
+from objectives.heads import (
+    ONE,
+    ZERO,
+    by_logits,
+    capped_odds,
+    probabilities,
+    softmax_residual,
+    through_softmax,
+    total,
+)
 from objectives.parameter import NON_NEGATIVE, SEED, tunable
 
 
@@ -53,6 +62,25 @@ class MeanSquaredError(Distance):
 
     def _gradient(self, y: Array, t: Array) -> Array:
         return 2 * (y - t)
+
+    # These two are quicker than `Distance`'s, but hold only for targets of exactly ±1.
+    # `logit_push` cannot share them, because learning with additive noise gives it noisy targets.
+    def _loss(self, z: Array, t: Array, head: str) -> Array:
+        if head == "sigmoid":
+            residual = np.reciprocal(ONE + capped_odds(t * z))
+        else:
+            _, residual = softmax_residual(z, np.maximum(t, ZERO))
+        return total(residual * residual)
+
+    def unchecked_loss_gradient(self, logits: Array, t: Array, head: str) -> Array:
+        if head == "sigmoid":
+            odds = capped_odds(t * logits)
+            wrong = np.reciprocal(ONE + odds)
+            return ZERO - (t + t) * (odds * wrong) * wrong * wrong
+        if head == "softmax":
+            probability, residual = softmax_residual(logits, np.maximum(t, ZERO))
+            return ZERO - through_softmax(residual + residual, probability)
+        return super().unchecked_loss_gradient(logits, t, head)
 
 
 @dataclass(frozen=True, kw_only=True)

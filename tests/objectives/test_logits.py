@@ -173,3 +173,15 @@ def test_bad_arguments_are_named(key, logits, target, head, complaint):
     for method in (CATALOG[key].loss, CATALOG[key].loss_gradient):
         with pytest.raises(ValueError, match=complaint):
             method(logits, target, head)
+
+
+def test_one_pattern_may_have_more_logits_than_a_block():
+    classes = 50_000
+    assert get("ce").loss(np.zeros(classes), 7, "softmax") == pytest.approx(np.log(classes))
+
+
+@pytest.mark.parametrize("head", ["sigmoid", "softmax"])
+def test_squared_error_follows_a_noisy_target(head):
+    noisy, z, t = get("an"), np.array([0.3, -1.2, 2.0]), np.array([1.0, -1.0, -1.0])
+    push = get("mse").logit_push(z, t + noisy.noise(3)[0], head)
+    assert push == pytest.approx(noisy.logit_push(z, t, head))
