@@ -10,6 +10,7 @@ from layouts.figures.bands import Bands
 from layouts.figures.marks import Lines
 from layouts.figures.surfaces import contours, gradient_field
 from objectives import Objective, Parameter
+from objectives.analysis.plane import Plane
 from objectives.base import Array
 
 SIDE = 377  # The plane's width and height in pixels, as on Explore at 1366x768.
@@ -40,12 +41,12 @@ def tuned(key: str, values: dict[str, float], moved: str | None) -> Objective:
 
 def picture(objective: Objective) -> tuple[View, View, Array]:
     """The contours, the gradient's magnitude, and the arrows: 225 strokes of 6 points each."""
-    strength, arrows = cast(tuple[Bands, Lines], gradient_field(objective).marks[:2])
+    strength, arrows = cast(tuple[Bands, Lines], gradient_field(objective, Plane()).marks[:2])
     return cost_view(objective), _view(strength), arrows.points.reshape(-1, 6, 2)
 
 
 def cost_view(objective: Objective, *, bar: bool = True) -> View:
-    return _view(cast(Bands, contours(objective, bar=bar).marks[0]))
+    return _view(cast(Bands, contours(objective, Plane(), bar=bar).marks[0]))
 
 
 def _view(bands: Bands) -> View:

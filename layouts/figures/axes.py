@@ -171,17 +171,11 @@ def letter(plane: Plane) -> str:
     return "y" if plane.head == "tanh" else "p"
 
 
-def as_plane(plane: Plane | int) -> Plane:
-    """A sample's class alone stands for the paper's square."""
-    return plane if isinstance(plane, Plane) else Plane(sample_class=plane)
-
-
-def output_plane(plane: Plane | int = 1, heading: str = "", *, crowded: bool = False) -> Axes:
+def output_plane(plane: Plane, heading: str = "", *, crowded: bool = False) -> Axes:
     """The plane's axes with its borders and target.
 
     With a `heading` it leaves room for a colour bar. A `crowded` target goes without its word.
     """
-    plane = as_plane(plane)
     if plane.window:
         return zoomed(
             call(output_plane, plane.whole, heading, crowded=crowded), Extent(*plane.window)

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import shapely
 
-from layouts.figures.axes import as_plane, letter
+from layouts.figures.axes import letter
 from layouts.figures.bands import Bands
 from layouts.figures.layer import Layer, Mark
 from layouts.figures.levels import Levels, even_levels, log_levels
@@ -90,14 +90,13 @@ def hit_and_miss(plane: Plane = PAPER) -> Layer:
 
 def contours(
     objective: Objective,
-    plane: Plane | int = 1,
+    plane: Plane,
     *,
     logarithmic: bool = False,
     shade: bool = False,
     bar: bool = True,
 ) -> Layer:
     """Labelled, filled contours, pale where the objective is satisfied."""
-    plane = as_plane(plane)
     bands = replace(cost_bands(objective, plane, logarithmic=logarithmic), bar=bar)
     marks: list[Mark] = [bands, *_undefined(plane, bands)]
     if shade:
@@ -123,14 +122,11 @@ def noisy_targets(objective: Objective, plane: Plane) -> Array | None:
     return plane.whole.in_view(plane.target + objective.noise(2, draws=200))
 
 
-def gradient_field(
-    objective: Objective, plane: Plane | int = 1, *, through_sigmoid: bool = False
-) -> Layer:
+def gradient_field(objective: Objective, plane: Plane, *, through_sigmoid: bool = False) -> Layer:
     """Arrows in the direction of learning, over the strength of the push.
 
     The push is on the outputs, or `through_sigmoid` (or softmax) on the logits.
     """
-    plane = as_plane(plane)
     bands = _bands(
         plane,
         partial(strength, objective, plane, on_logits=through_sigmoid),

@@ -9,6 +9,7 @@ from playwright.sync_api import expect
 from layouts.figures.axes import output_plane
 from layouts.figures.surfaces import contours, gradient_field
 from objectives import CATALOG
+from objectives.analysis.plane import Plane
 from objectives.squared import MeanSquaredError
 from tests.browser.driver import changed_share, numbers
 from tests.browser.formulas import VALUE, assert_shows, field, gradient, probe
@@ -143,8 +144,12 @@ class Flat(MeanSquaredError):
 def test_a_constant_surface_draws(atlas):
     """No control leads to one, so the figures go straight to the page's Plotly."""
     atlas.open()
-    for layer in (contours(Flat()), contours(Flat(), logarithmic=True), gradient_field(Flat())):
-        figure = {"data": layer.traces(), "layout": output_plane(1, "E").layout()}
+    for layer in (
+        contours(Flat(), Plane()),
+        contours(Flat(), Plane(), logarithmic=True),
+        gradient_field(Flat(), Plane()),
+    ):
+        figure = {"data": layer.traces(), "layout": output_plane(Plane(), "E").layout()}
         atlas.graph("contour").evaluate(
             "async (graph, figure) => void (await Plotly.newPlot(graph, figure))", figure
         )

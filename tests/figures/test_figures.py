@@ -46,10 +46,10 @@ def path_points(data):
 @pytest.mark.parametrize("variant", [False, True])
 def test_every_extreme_gives_a_valid_figure_and_clean_svg(objective, variant):
     for layer in (
-        contours(objective, 1 + variant, logarithmic=variant, shade=True),
-        gradient_field(objective, 1 + variant, through_sigmoid=variant),
+        contours(objective, Plane(sample_class=1 + variant), logarithmic=variant, shade=True),
+        gradient_field(objective, Plane(sample_class=1 + variant), through_sigmoid=variant),
     ):
-        axes = output_plane(1, "E")
+        axes = output_plane(Plane(), "E")
         figure = {"data": layer.traces() + axes.traces(), "layout": axes.layout()}
         assert go.Figure(figure).data[0].type == "contour"
         assert np.isfinite(unpacked(figure["data"][0]["z"])).all()
@@ -58,7 +58,7 @@ def test_every_extreme_gives_a_valid_figure_and_clean_svg(objective, variant):
 
 def test_svg_contours_of_mse_are_circles_about_the_target():
     paths = re.findall(
-        r'<path fill="#\w+" d="([^"]+)"', contours(objectives.get("mse")).svg(Extent())
+        r'<path fill="#\w+" d="([^"]+)"', contours(objectives.get("mse"), Plane()).svg(Extent())
     )
     assert len(paths) == 15
     for level, data in zip(np.arange(0.5, 8, 0.5), paths, strict=True):
@@ -72,7 +72,7 @@ def test_svg_contours_of_mse_are_circles_about_the_target():
 @pytest.mark.parametrize("logarithmic", [False, True])
 def test_each_label_gives_the_true_value_where_it_stands(key, logarithmic):
     objective = objectives.get(key)
-    labels = contours(objective, logarithmic=logarithmic).marks[-1]
+    labels = contours(objective, Plane(), logarithmic=logarithmic).marks[-1]
     measure = objective.excess if logarithmic else objective.value
     plain = str.maketrans("−⁻⁰¹²³⁴⁵⁶⁷⁸⁹", "--0123456789")
     stated = [
@@ -84,13 +84,15 @@ def test_each_label_gives_the_true_value_where_it_stands(key, logarithmic):
 
 
 def test_the_better_end_of_the_colours_is_the_same_for_cfm():
-    [cost, *_], [merit, *_] = (contours(objectives.get(key)).marks for key in ("mse", "cfm"))
+    [cost, *_], [merit, *_] = (
+        contours(objectives.get(key), Plane()).marks for key in ("mse", "cfm")
+    )
     assert cost.colours[0] == merit.colours[-1]
 
 
 def test_only_an_unbounded_colour_bar_is_open():
     def top_tick(key):
-        ticks = contours(objectives.get(key)).marks[0].levels.ticks()
+        ticks = contours(objectives.get(key), Plane()).marks[0].levels.ticks()
         return ticks[max(ticks)]
 
     assert top_tick("mse") == "8"
