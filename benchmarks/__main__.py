@@ -2,12 +2,27 @@
 
 import argparse
 import asyncio
+import sys
 from collections.abc import Awaitable, Callable
+from functools import partial
+from importlib.util import find_spec
 from inspect import signature
 
 from benchmarks import api, classes, follow, load, memory, sliders, steps, training, visit
 from benchmarks.browser import chromium
 from benchmarks.report import machine
+
+
+async def in_own_process(name: str, needs: str, _browser: object) -> None:
+    """Run a suite apart, so that its library and its limit on threads affect no other suite."""
+    if find_spec(needs) is None:
+        print(f"The suite {name} is left out, because {needs} is not installed.\n", flush=True)
+        return
+    sys.stdout.flush()
+    process = await asyncio.create_subprocess_exec(sys.executable, "-m", f"benchmarks.{name}")
+    if await process.wait():
+        sys.exit(f"The suite {name} failed.")
+
 
 SUITES: dict[str, Callable[..., Awaitable[None]]] = {
     "steps": steps.run,
@@ -15,6 +30,8 @@ SUITES: dict[str, Callable[..., Awaitable[None]]] = {
     "load": load.run,
     "visit": visit.run,
     "training": training.run,
+    "stacks": partial(in_own_process, "stacks", "sklearn"),
+    "logits": partial(in_own_process, "logits", "torch"),
     "api": api.run,
     "follow": follow.run,
     "memory": memory.run,

@@ -65,6 +65,7 @@ def seconds(key: str, head: str, patterns: int) -> list[float]:
 
 def main() -> None:
     torch.set_num_threads(1)
+    print("## Logits\n\nTime on one thread. A ratio under 1 means ahead of PyTorch.\n")
     print("| Loss | Patterns | `loss` | `loss_gradient` | Loss ratio | Gradient ratio | Both |")
     print("|---|---|---|---|---|---|---|")
     for key, head in RIVALS:
@@ -75,6 +76,7 @@ def main() -> None:
                 f"{r:.2f}" for r in (loss / forward, gradient / both, (loss + gradient) / both)
             ]
             print("|", " | ".join([f"{key}, {head}", f"{patterns:,}", *times, *ratios]), "|")
+    print()
 
 
 if __name__ == "__main__":
