@@ -19,7 +19,7 @@ test: browser firefox proxy torch
 	$(BIN)/deno check assets/*.js assets/scripts/main.js benchmarks/*.js
 	$(BIN)/deno run --allow-read --allow-env --allow-sys tests/oldest_browsers.js assets
 	$(BIN)/hadolint Dockerfile
-	$(BIN)/pytest --numprocesses 2 $(ARGS)
+	$(BIN)/pytest --numprocesses 2 --dist worksteal $(ARGS)
 
 bench: browser
 	$(BIN)/python -m benchmarks $(ARGS)
