@@ -12,16 +12,16 @@ export function listenToControls(edit, player) {
     edit({ key: name, value: type === "checkbox" ? (checked ? "on" : "off") : value });
   });
 
-  let pressedAt = -Infinity;
-  on("click", "button[name]", (button, { timeStamp }) => {
-    // After the first press, another such button may have moved under the pointer.
-    if ("once" in button.dataset) {
-      if (timeStamp - pressedAt < DOUBLE_CLICK_MS || document.body.classList.contains("behind")) {
-        return;
-      }
-      pressedAt = timeStamp;
-    }
-    edit({ key: button.name, value: button.value });
+  // After a press that removes something, another control may have moved under the pointer.
+  let removedAt = -Infinity;
+  on("click", "[data-once], .panel a", (element, event) => {
+    const repeated = event.timeStamp - removedAt < DOUBLE_CLICK_MS;
+    if (repeated || ("once" in element.dataset && document.body.classList.contains("behind"))) {
+      event.preventDefault();
+    } else if ("once" in element.dataset) removedAt = event.timeStamp;
+  });
+  on("click", "button[name]", (button, { defaultPrevented }) => {
+    if (!defaultPrevented) edit({ key: button.name, value: button.value });
   });
 
   // The arrow keys step a slider from its box, as they would in a number box.

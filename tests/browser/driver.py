@@ -70,7 +70,7 @@ class Driver:
     def follow(self, name):
         """Follow a link to another page."""
         with self.page.expect_navigation():
-            self.page.get_by_role("link", name=name, exact=True).click()
+            self.page.get_by_role("link").get_by_text(name, exact=True).click()
         self.rest()
 
     def control(self, label):
@@ -196,7 +196,8 @@ class Driver:
         slider, stops = self.slider(key), self.stops(key)
         stop = int(slider.input_value()) if value is None else stops.index(value)
         track = slider.bounding_box()
-        across = THUMB / 2 + (track["width"] - THUMB) * stop / (len(stops) - 1)
+        inset = THUMB / 2 + slider.evaluate("s => parseFloat(getComputedStyle(s).paddingLeft)")
+        across = inset + (track["width"] - 2 * inset) * stop / (len(stops) - 1)
         return track["x"] + across, track["y"] + track["height"] / 2
 
     def slot(self, name):
@@ -230,10 +231,11 @@ class Driver:
         return x, y, np.array(z)
 
     def path(self, plot):
-        """A descent's whole path, and the point that it has reached."""
+        """As much of a descent's path as is drawn, and the point that it has reached."""
         whole, reached = self.graph(plot).evaluate(
             """({_fullData: traces}) => [
-                traces.findLast((trace) => trace.line?.width === 1 && trace.line.dash !== "solid"),
+                traces.findLast((trace) => trace.line?.width === 1 && trace.line.dash !== "solid")
+                    ?? traces.findLast((trace) => trace.line?.width === 2.5),
                 traces.findLast((trace) => trace.marker?.size === 12),
             ].map((trace) => trace && [[...trace.x], [...trace.y]])"""
         )

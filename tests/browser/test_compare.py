@@ -28,7 +28,7 @@ WATCH_PLOTS = """plots => {
 
 
 def test_the_papers_figures_their_numbers_and_a_slider_that_repaints_only_its_own(atlas):
-    atlas.open("compare")
+    atlas.open("compare?step=2000")
     captions = ["Hit and miss", *(row[0] for row in PAPER)]
     expect(atlas.page.locator(".panel h2")).to_have_text(
         [f"{caption} Fig. {i}" for i, caption in enumerate(captions, 1)]
@@ -65,14 +65,14 @@ def test_panels_are_added_tuned_removed_linked_and_opened_in_explore(atlas):
         assert_contours(atlas, "panel-3", "an", sigma=0.5)
         atlas.assert_slider_at("2.n", 8)
 
-    atlas.open("compare?panels=mse,nce&2.n=3")
+    atlas.open("compare?panels=mse,nce&2.n=3&step=50")
     atlas.page.locator("summary").get_by_text("Add a panel").click()
     atlas.press("nCE")
     atlas.press("Noise")
     atlas.drag("3.n", 8)
     atlas.type("4.sigma", "0.5")
     atlas.press_named("Remove panel 1")
-    assert atlas.link == {"panels": "nce,nce,an", "1.n": "3", "2.n": "8", "3.sigma": "0.5"}
+    assert atlas.link == {"panels": "nce,nce,an", "1.n": "3", "2.n": "8", "3.sigma": "0.5", "step": "50"}
     assert_lineup()
     noisy_path = atlas.path("panel-3")[0]
 

@@ -44,7 +44,7 @@ def test_a_stopped_server_is_reported_and_the_page_recovers(atlas):
     port = free_port()
     with gunicorn(port) as address:
         atlas.open("", address)
-    atlas.control("CE").click()
+    atlas.control("Cross-entropy").click()
     expect(atlas.page.get_by_role("alert")).to_contain_text("out of reach")
 
     with gunicorn(port):
@@ -64,7 +64,7 @@ def test_a_failed_request_is_reported_and_repeated(atlas, when):
         atlas.open()
     atlas.page.route("**/_dash-update-component*", lambda route: route.fulfill(status=502))
     if when == "editing":
-        atlas.control("MLS").click()
+        atlas.control("Mean log-square error").click()
     else:
         atlas.page.goto(f"{atlas.address}?objective=mls")
     expect(atlas.page.get_by_role("alert")).to_contain_text("out of reach")
@@ -81,7 +81,7 @@ def test_an_edit_that_the_server_fails_on_is_undone(atlas):
     atlas.page.route("**/_dash-update-component*", lambda route: route.fulfill(status=500), times=1)
     atlas.press("MLS")
     expect(atlas.notices).to_contain_text("undone")
-    expect(atlas.tick("MSE")).to_be_checked()
+    expect(atlas.tick("Mean squared error")).to_be_checked()
     assert_shows(atlas, "mse")
     atlas.press("MLS")
     assert_shows(atlas, "mls")
@@ -144,17 +144,17 @@ def survivors(processes):
     return running
 
 
-def test_killed_lanes_and_a_killed_worker_lose_nothing_and_leave_no_orphan(atlas):
+def test_killed_helpers_and_a_killed_worker_lose_nothing_and_leave_no_orphan(atlas):
     port, earlier = free_port(), psutil.Process().children()
     with gunicorn(port, workers=1) as address, light_load(address):
         (master,) = set(psutil.Process().children()) - set(earlier)
         atlas.open("?objective=nce&shade=on", address)
         atlas.drag("n", 5)
         (worker,) = master.children()
-        sweeps, training = worker.children()
-        sweeps.kill()
-        training.kill()
-        # A drag waits for its frames, which only a new lane can draw.
+        killed = worker.children()
+        for helper in killed:
+            helper.kill()
+        # A drag waits for its frames, which only a new helper process can draw.
         atlas.press("CE")
         atlas.press("nCE")
         atlas.click("contour", (0.5, -0.5))
@@ -162,13 +162,13 @@ def test_killed_lanes_and_a_killed_worker_lose_nothing_and_leave_no_orphan(atlas
         assert_shows(atlas, "nce", n=6)
         link = atlas.link
 
-        lanes = worker.children()
-        assert set(lanes) - {sweeps, training}
+        helpers = worker.children()
+        assert set(helpers) - set(killed)
         worker.kill()
         atlas.drag("n", 7)
         assert_shows(atlas, "nce", n=7)
         assert atlas.link == link | {"n": "7"}
-        assert survivors(lanes) == []
+        assert survivors(helpers) == []
         atlas.follow("Train")
         atlas.page.close()
         family = master.children(recursive=True)

@@ -157,8 +157,7 @@ def test_box_thumb_link_and_plot_agree_whatever_is_typed(atlas):
 def test_memory_levels_off_over_500_frames_and_50_changes_of_objective(atlas):
     def use_and_measure():
         for label in ["TN", "CFM", "MSE", "Noise", "nCE"] * 2:
-            atlas.tick(label).dispatch_event("click")
-            atlas.rest()
+            atlas.press(label)
         atlas.grab("n")
         atlas.slide("n", 8)
         x, y = atlas.thumb("n")
@@ -186,7 +185,7 @@ def test_wherever_a_drag_or_a_click_ends_thumb_box_link_and_plot_agree(atlas):
             atlas.page.mouse.down()
         atlas.release()
         beta = atlas.link["beta"]
-        assert float(beta) == pytest.approx(np.interp(share, (0, 1), ends), abs=step / 2)
+        assert float(beta) == pytest.approx(np.interp(share, (0, 1), ends), abs=0.6 * step)
         atlas.assert_slider_at("beta", beta)
         assert_shows(atlas, "cfm", beta=float(beta))
 

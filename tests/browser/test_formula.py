@@ -37,7 +37,7 @@ def test_a_formula_is_typeset_tuned_and_refused_without_losing_anything(atlas):
 
 
 def test_a_formula_races_on_compare_and_opens_in_explore(atlas):
-    atlas.open("compare?panels=mse,formula")
+    atlas.open("compare?panels=mse,formula&step=2000")
     atlas.type("2.formula", "(t-y)^2 + 0")
     assert_contours(atlas, "panel-2", "mse")
     rows = atlas.slot("table").locator("tbody tr").all()

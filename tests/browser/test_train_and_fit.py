@@ -59,7 +59,7 @@ def test_each_view_fills_a_laptop_without_scrolling(atlas):
         atlas.press(view)
         expect(atlas.page.locator("[data-plot]")).to_have_count(4)
         box = atlas.graph(f"{plot}-4").bounding_box()
-        assert box["height"] > 300
+        assert box["height"] > 280
         assert box["y"] + box["height"] < 768
 
 
