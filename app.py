@@ -13,7 +13,7 @@ from layouts.server.limits import allow_connections
 from layouts.server.pools import open_pools
 from layouts.server.responses import prepare_responses
 from layouts.server.routes import add_routes
-from layouts.server.warm_up import compress_libraries, start_default_sweeps
+from layouts.server.warm_up import before_serving, in_the_background, note_visits
 
 app = Document(
     __name__,
@@ -24,6 +24,7 @@ app = Document(
     routes_pathname_prefix="/",
     enable_mcp=False,
 )
+note_visits(app)
 prepare_responses(app)
 callbacks.register(app)
 add_routes(app)
@@ -54,8 +55,8 @@ def main() -> None:
     except (OSError, ValueError, OverflowError) as error:
         parser.error(f"cannot listen on {options.host}:{options.port}: {error}")
     open_pools("spawn")
-    compress_libraries(app)
-    start_default_sweeps(app)
+    before_serving(app)
+    in_the_background(app)
     print(f"Loss Atlas is at http://{options.host}:{options.port}{CONFIG.prefix}", flush=True)
     listener.run()
 

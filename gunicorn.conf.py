@@ -54,9 +54,9 @@ control_socket_disable = True
 def when_ready(arbiter: Any) -> None:
     if arbiter.app.app_uri == "app:server":
         from app import app
-        from layouts.server.warm_up import compress_libraries
+        from layouts.server.warm_up import before_serving
 
-        compress_libraries(app)
+        before_serving(app)
         # The collector would otherwise touch every object, and so copy it into each process.
         gc.freeze()
 
@@ -65,7 +65,7 @@ def post_fork(arbiter: Any, worker: Any) -> None:
     if arbiter.app.app_uri == "app:server":
         from app import app
         from layouts.server.pools import open_pools
-        from layouts.server.warm_up import start_default_sweeps
+        from layouts.server.warm_up import in_the_background
 
         open_pools("fork")
-        start_default_sweeps(app)
+        in_the_background(app)

@@ -6,8 +6,9 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from layouts.engine.sweep import pieces
+
 CALLBACK = "/_dash-update-component"
-COARSE, BLOCK = 4, 32  # As in `sweeps.js`.
 OBJECTIVES = ["mse", "an", "cfm", "mls", "ce", "nce", "tn", "focal", "gce", "huber"]
 SWITCHES = {
     "class": ("1", "2"),
@@ -15,7 +16,7 @@ SWITCHES = {
     "shade": ("off", "on"),
     "field": ("gradient", "signal"),
 }
-_SLIDER = re.compile(r'data-slider="(.+?)" data-stops="(.+?)" data-sweeping="(.+?)"')
+_SLIDER = re.compile(r'data-slider="(.+?)" data-stops="(.+?)".+? data-sweeping="(.+?)"')
 
 Edit = tuple[str, str]
 
@@ -70,21 +71,14 @@ class Tab:
             if slider.sweeping == "ahead" or (key == near and slider.sweeping != "never"):
                 settings = {name: text for name, text in self.settings.items() if name != key}
                 view = {"page": self.page, "settings": settings, "edits": [], "slider": key}
-                pieces = _pieces(len(slider.stops) - 1)[: None if key == near else 1]
-                requests += [view | {"stops": stops} for stops in pieces]
+                wanted = pieces(len(slider.stops))[: None if key == near else 1]
+                requests += [view | {"stops": stops} for stops in wanted]
         return requests
 
     def slid(self, key: str, random: Random) -> Edit:
         return key, random.choice(
             [s for s in self.sliders[key].stops if s != self.settings.get(key)]
         )
-
-
-def _pieces(last: int) -> list[list[int]]:
-    coarse = [stop for stop in range(last + 1) if last < 20 or stop % COARSE == 0 or stop == last]
-    blocks = (range(start, min(start + BLOCK, last)) for start in range(0, last, BLOCK))
-    fine = ([stop for stop in block if stop not in coarse] for block in blocks)
-    return [coarse, *filter(None, fine)]
 
 
 def explore_edit(tab: Tab, random: Random) -> Edit:

@@ -72,7 +72,13 @@ def test_panels_are_added_tuned_removed_linked_and_opened_in_explore(atlas):
     atlas.drag("3.n", 8)
     atlas.type("4.sigma", "0.5")
     atlas.press_named("Remove panel 1")
-    assert atlas.link == {"panels": "nce,nce,an", "1.n": "3", "2.n": "8", "3.sigma": "0.5", "step": "50"}
+    assert atlas.link == {
+        "panels": "nce,nce,an",
+        "1.n": "3",
+        "2.n": "8",
+        "3.sigma": "0.5",
+        "step": "50",
+    }
     assert_lineup()
     noisy_path = atlas.path("panel-3")[0]
 

@@ -10,7 +10,7 @@ import pytest
 from app import app, server
 from layouts.pages.site import opened
 from layouts.server.document import VERSION
-from layouts.server.warm_up import compress_libraries
+from layouts.server.warm_up import before_serving
 from tests.serving import callback_message
 from tests.views import (
     TABLE,
@@ -44,7 +44,7 @@ def test_nothing_is_in_debug_mode():
 
 
 def test_scripts_are_compressed_once_and_cached_under_versioned_addresses():
-    compress_libraries(app)
+    before_serving(app)
     client = server.test_client()
     page = client.get("/")
     assert page.headers["Cache-Control"] == "no-cache"
