@@ -8,6 +8,8 @@ import { request, RequestError, withRetries } from "./network.js";
 
 // A frame may stand in for a missing one this many stops away.
 const MOST_GAP = 3;
+// These sliders are likely to be dragged next: one with Play, or one of the chosen objective.
+const LIKELY = ".player *, .explore .dock > .slider *, .family:has(:checked) *";
 const AT_ONCE = 2;
 
 class Sweep {
@@ -59,7 +61,7 @@ export class Sweeps {
     this.fetchMissing();
   }
 
-  /** A slider that the user is not at gets only its coarse pass, and only between edits. */
+  /** A slider that the user is not at is fetched only between edits, and mostly only coarsely. */
   fetchMissing() {
     for (const slider of /** @type {HTMLInputElement[]} */ (all("[data-slider]"))) {
       const { slider: key = "", sweeping } = slider.dataset;
@@ -77,7 +79,7 @@ export class Sweeps {
       const view = { page, settings, edits: pending };
       const name = JSON.stringify([view, table && this.session.table?.id]);
       if (name !== sweep.view) Object.assign(sweep, { view: name, asked: new Set() });
-      const stops = nextPiece(slider, sweep.asked, near, Boolean(table));
+      const stops = nextPiece(slider, sweep.asked, near || slider.matches(LIKELY), Boolean(table));
       if (!stops.length) continue;
       const fetching = this.#fetch(sweep, { ...view, table, slider: key, stops }).finally(() => {
         this.underWay.delete(fetching);

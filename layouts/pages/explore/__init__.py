@@ -1,27 +1,24 @@
 """Explore: one objective, as contours and as a gradient field."""
 
-import math
 from dataclasses import replace
 from functools import partial
 
 import htpy as h
 from htpy import Node
-from markupsafe import Markup
 
 from layouts.components import controls, slots
 from layouts.components.arrangement import row, workspace
 from layouts.components.rendering import control
 from layouts.engine.call import EMPTY, Call, call
-from layouts.engine.formatting import number, pair
 from layouts.engine.link import Link, value_in
 from layouts.engine.plot import Pin, Plot, Point
 from layouts.engine.scene import Changes, Page, Scene
 from layouts.engine.settings import Choice, Switch
 from layouts.figures import surfaces
 from layouts.figures.axes import output_plane
-from layouts.figures.last_layer import last_layer
 from layouts.figures.surface3d import Surface3D
-from layouts.pages.parts import chooser, descent, formula, head, probes, zoom
+from layouts.pages.explore import chooser, readouts
+from layouts.pages.parts import descent, formula, head, probes, zoom
 from layouts.pages.parts.objective import (
     SAMPLE_CLASS,
     caption,
@@ -31,7 +28,6 @@ from layouts.pages.parts.objective import (
 )
 from objectives import Objective
 from objectives.analysis.plane import Plane
-from objectives.analysis.ranking import misranked_on
 from objectives.formula.objective import Formula
 
 LEVELS = Choice("levels", "Spacing of the levels", "even", {"even": "Even", "log": "Logarithmic"})
@@ -83,7 +79,7 @@ def layout(
     where = not plane.in_logits and controls.choice(field_setting(plane))
     views = [
         h.div(".row.plane-choices")[
-            head.control(head.HEAD), head.control(head.AXES), h.p(".hint")[a_point(plane)]
+            head.control(head.HEAD), head.control(head.AXES), h.p(".hint")[readouts.a_point(plane)]
         ],
         slots.figure("contour", "Contours", row(controls.switch(IN_3D), controls.choice(LEVELS))),
         slots.figure("field", "Gradient field", where),
@@ -101,19 +97,6 @@ def layout(
         slots.text("introduction", "introduction"), reading, h.div(".views")[views]
     ]
     return workspace(side, main, below, "explore typed" if typed else "explore")
-
-
-def a_point(plane: Plane) -> str:
-    """What a point of the plane is."""
-    return f"A point is one answer to a class {plane.sample_class} sample; a hit is a right one."
-
-
-def network(plane: Plane, name: str, at: Point, typed: bool) -> Node:
-    letters = head.symbols(plane, of_objective=not typed)
-    return [
-        h.p(".hint")[f"The network's last layer at {name}. ", letters],
-        Markup(last_layer(plane, at)),
-    ]
 
 
 def field_setting(plane: Plane) -> Choice:
@@ -142,7 +125,7 @@ def scene(link: Link) -> Scene:
     left, right = (zoom.take_view(link, owner, plane) for owner in ("contour", "field"))
 
     def pins(of_field: bool) -> tuple[Pin, ...]:
-        tooltip, option = (push_at, on_logits) if of_field else (height_at, log)
+        tooltip, option = (readouts.push_at, on_logits) if of_field else (readouts.height_at, log)
         return tuple(
             probes.pin(plane, name, at, call(tooltip, objective, plane, at, option))
             for name, at in pinned.items()
@@ -175,9 +158,9 @@ def scene(link: Link) -> Scene:
     )
     plots = {"contour": contour, "field": field}
     texts: dict[str, Call[Node]] = {
-        "contour-caption": call(contour_caption, objective, plane, log),
-        "field-caption": call(field_caption, plane, plane.maximises(objective), on_logits),
-        "share": call(misranking, objective, plane) if shade else EMPTY,
+        "contour-caption": call(readouts.contour_caption, objective, plane, log),
+        "field-caption": call(readouts.field_caption, plane, plane.maximises(objective), on_logits),
+        "share": call(readouts.misranking, objective, plane) if shade else EMPTY,
         "outcome": call(descent.outcome, run) if run else EMPTY,
         "remark": call(probes.remark, objective, plane, *points.values()),
         **{f"probe-{n}": call(probes.reading, objective, plane, at) for n, at in points.items()},
@@ -187,7 +170,7 @@ def scene(link: Link) -> Scene:
     if in_3d:
         raised = call(surface, objective, plane, log, tuple(pinned.items()), run, step, shade)
         plots["contour"] = Plot(f"{name}: surface", raised, objective=objective, head=plane.head)
-        texts["contour-caption"] = call(caption_3d)
+        texts["contour-caption"] = call(readouts.caption_3d)
     if objective.refusal(plane.head):
         # Only the regions can be shown. The introduction says why.
         regions = Plot(
@@ -196,22 +179,9 @@ def scene(link: Link) -> Scene:
         plots, texts, run = dict.fromkeys(plots, regions), dict.fromkeys(texts, EMPTY), None
         texts["contour-caption"] = call(str, f"{objective.short_name} has no {plane.head} form.")
     texts["introduction"] = call(introduction, objective.family, plane)
-    texts["network"] = call(network, plane, *followed, isinstance(objective, Formula))
+    texts["network"] = call(readouts.network, plane, *followed, isinstance(objective, Formula))
     page = partial(layout, link, objective, plane, descending, offers_sliders)
     return Scene(name, page, plots, texts, [run] if run else [])
-
-
-def height_at(objective: Objective, plane: Plane, at: Point, log: bool) -> str:
-    """What the contours show at a pin, which may lie between the points of their grid."""
-    height = plane.exactly(partial(surfaces.measure, objective, plane, logarithmic=log), at)
-    return f"{surfaces.cost_symbol(objective, plane, logarithmic=log)} = {number(height)}"
-
-
-def push_at(objective: Objective, plane: Plane, at: Point, on_logits: bool) -> str:
-    """The same for the gradient field."""
-    push = plane.exactly(partial(plane.push, objective, on_logits=on_logits), at)
-    symbol = surfaces.push_symbol(objective, plane, on_logits=on_logits)
-    return f"|{symbol}| = {number(math.hypot(*push))}"
 
 
 def surface(
@@ -226,46 +196,6 @@ def surface(
     points = tuple((name, probes.pin(plane, name, at).point) for name, at in pins)
     travelled = run.result().points[: step + 1] if run else None
     return Surface3D(objective, plane, logarithmic, points, travelled, shade)
-
-
-def caption_3d() -> Node:
-    return [
-        h.span(".with-webgl")[
-            "Drag to turn it. ", h.button(".tool", data_reset_camera=True)["Reset the view"]
-        ],
-        h.span(".without-webgl.alarm")[
-            "3D needs WebGL, which this browser lacks or has turned off. "
-            "Switch 3D off to see the same surface as contours."
-        ],
-    ]
-
-
-def contour_caption(objective: Objective, plane: Plane, logarithmic: bool) -> str:
-    if (draws := surfaces.noisy_targets(objective, plane)) is not None:
-        return f"This draw centres the bowl on {pair(draws[0], 3)}; the dots are other draws."
-    if logarithmic:
-        return "Paler is better; these levels bring out the last stretch to the best value."
-    if plane.is_triangle:
-        return "Each corner is certainty of class 1, 2 or 3. Paler is better."
-    if plane.in_logits:
-        return "Paler is better. Where the lines run out, the loss has gone flat."
-    return "Paler is better, and the closer the lines, the steeper the slope."
-
-
-def field_caption(plane: Plane, maximised: bool, on_logits: bool) -> str:
-    if on_logits:
-        return "This is what reaches the weights: a pale miss is hardly corrected."
-    squash = "softmax" if plane.head == "softmax" else "sigmoid"
-    way = "Uphill" if maximised else "Downhill"
-    return f"{way} at the outputs. The {squash} passes on less than this."
-
-
-def misranking(objective: Objective, plane: Plane) -> Node:
-    share = misranked_on(plane, objective).share
-    if math.isnan(share):
-        return "Hits cannot be ranked while the formula is undefined in places."
-    hits = "the hits from −8 to 8" if plane.in_logits else "all hits"
-    return [h.strong[f"{share:.1%}"], f" of {hits} score worse than the best miss."]
 
 
 def choose_class(link: Link, text: str) -> Changes:
