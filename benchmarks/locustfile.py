@@ -125,7 +125,7 @@ class Visitor(FastHttpUser):
 
     def sweep(self, name: str, piece: bytes, request: dict[str, Any], urgent: bool) -> None:
         """As in `sweeps.js`. The server may answer with only the first of the stops."""
-        stops, pause = request["stops"], 0.1
+        stops, refusals = request["stops"], 0
         with timed(name), self.two_at_a_time:
             while stops:
                 if piece not in self.wanted:
@@ -138,10 +138,11 @@ class Visitor(FastHttpUser):
                 if status == 200:
                     answer = orjson.loads(content)
                     self.digests[place] = [track["digest"] for track in answer["tracks"]]
-                    stops, pause = stops[len(answer["stops"]) :], 0.1
+                    stops, refusals = stops[len(answer["stops"]) :], 0
                 elif status in (0, 202, 503):
+                    pause = min(0.1 * 2**refusals, 1) if urgent else min(0.25 * 8**refusals, 8)
                     gevent.sleep(pause * (1 + self.random.random()))
-                    pause = min(2 * pause, 1)
+                    refusals += 1
                 else:
                     raise gevent.GreenletExit
 
@@ -178,8 +179,8 @@ class Student(Visitor):
                 self.fetch_ahead(tab, f"{page}: sweep", near)
                 gevent.sleep(self.random.uniform(3, 8))
                 key, value = choose(tab, self.random)
-                if key in tab.sliders:
-                    near = key
+                near = key if key in tab.sliders else ""
+                if near:
                     self.fetch_ahead(tab, f"{page}: sweep", near)
                 self.send(tab, f"{page}: edit", (key, value))
         finally:

@@ -50,6 +50,7 @@ export class Sweeps {
 
   /** An edit outdates the frames of every slider but its own. @param {string} key */
   edited(key) {
+    if (key !== this.#near) this.#near = "";
     for (const [slider, sweep] of this.#sweeps) {
       if (slider !== key) Object.assign(sweep, { frames: new Map(), view: "" });
     }
@@ -110,8 +111,14 @@ export class Sweeps {
     sweep.requests += 1;
     try {
       let text = await withRetries("sweep", ask);
-      for (let pause = 100; !text && sweep.view === view; pause = Math.min(2 * pause, 1000)) {
-        await sleep(pause * (1 + Math.random()));
+      for (let refusals = 0; !text && sweep.view === view; refusals++) {
+        // Frames that nobody waits for are asked for less often, to leave a full server its edits.
+        const spread = 1 + Math.random(), since = performance.now();
+        const pause = () =>
+          wanted.slider === this.#near
+            ? Math.min(100 * 2 ** refusals, 1000)
+            : Math.min(250 * 8 ** refusals, 8000);
+        while (sweep.view === view && performance.now() < since + spread * pause()) await sleep(50);
         text = await withRetries("sweep", ask);
       }
       if (sweep.view !== view) return;

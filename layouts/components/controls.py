@@ -10,7 +10,7 @@ from typing import Any
 import htpy as h
 from htpy import Node
 
-from layouts.components.rendering import Rendering, component, control, needs_server
+from layouts.components.rendering import Rendering, cached_html, component, control, needs_server
 from layouts.engine.settings import Choice, Number, Switch, Text
 from layouts.engine.sweep import pieces
 
@@ -18,16 +18,18 @@ from layouts.engine.sweep import pieces
 @component
 def box(page: Rendering, setting: Number, short_name: str = "") -> Node:
     """A box to type a number in. It is a text box, since a number box rejects "0,5"."""
-    entry = _text_input(
-        setting.key,
-        page.view.link.texts[setting.key],
-        inputmode="decimal" if setting.low >= 0 else None,
-        aria_label=page.label(setting.key),
-        readonly=page.saved,
-    )
+    key = setting.key
+    text, label = page.view.link.texts[key], page.label(key)
+    return control(key, _box(setting, text, label, short_name, page.saved))
+
+
+@cached_html
+def _box(setting: Number, text: str, label: str, short_name: str, readonly: bool) -> Node:
+    keyboard = "decimal" if setting.low >= 0 else None
+    entry = _text_input(setting.key, text, inputmode=keyboard, aria_label=label, readonly=readonly)
     symbol, comma, meaning = setting.label.partition(",")
     name = short_name or h.span(".name")[symbol, h.span(".meaning")[comma, meaning]]
-    return control(setting.key, h.label(".box")[name, entry])
+    return h.label(".box")[name, entry]
 
 
 @component
@@ -53,24 +55,29 @@ def seed_box(setting: Number) -> Node:
 @component
 def slider(page: Rendering, setting: Number) -> Node:
     """A slider with its name and a box. Its thumb counts stops, which may be uneven."""
-    key, stops = setting.key, setting.stops
-    text = page.view.link.texts[key]
-    if page.view.scene.sweeping(key) != "never" and key not in page.view.presentation.hidden:
+    key, sweeping = setting.key, page.view.scene.sweeping(setting.key)
+    if sweeping != "never" and key not in page.view.presentation.hidden:
         page.sliders.setdefault(key, setting)
-    track = h.input(
+    track = _track(setting, page.view.link.texts[key], page.label(key), sweeping)
+    return control(key, h.div(".slider")[box(setting), track])
+
+
+@cached_html
+def _track(setting: Number, text: str, label: str, sweeping: str) -> Node:
+    key, stops = setting.key, setting.stops
+    return h.input(
         id=f"slider-{key}",
         type="range",
         max=len(stops) - 1,
         value=min(range(len(stops)), key=lambda i: abs(stops[i] - float(text))),
         autocomplete="off",
-        aria_label=page.label(key),
+        aria_label=label,
         aria_valuetext=text,
         data_slider=key,
         data_stops=" ".join(map(setting.write, stops)),
         data_pieces=json.dumps(pieces(len(stops)), separators=(",", ":")),
-        data_sweeping=page.view.scene.sweeping(key),
+        data_sweeping=sweeping,
     )
-    return control(key, h.div(".slider")[box(setting), track])
 
 
 @component
@@ -136,6 +143,10 @@ def menu(key: str, options: Mapping[str, str], chosen: str, **more: Any) -> Node
 
 @component
 def switch(page: Rendering, setting: Switch) -> Node:
-    on = page.view.link.texts[setting.key] == "on"
+    return control(setting.key, _switch(setting, page.view.link.texts[setting.key] == "on"))
+
+
+@cached_html
+def _switch(setting: Switch, on: bool) -> Node:
     tick = h.input(type="checkbox", role="switch", name=setting.key, checked=on, autocomplete="off")
-    return control(setting.key, h.label(".switch")[tick, setting.label])
+    return h.label(".switch")[tick, setting.label]

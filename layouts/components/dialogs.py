@@ -6,7 +6,7 @@ import htpy as h
 from htpy import Node
 
 from layouts.components.arrangement import row, stack
-from layouts.components.rendering import Rendering, component
+from layouts.components.rendering import Rendering, cached_html, component
 from layouts.engine.link import MOST_IN_LINK, MOST_IN_QR_CODE
 from layouts.engine.presentation import PROJECTOR
 from layouts.engine.scene import ALL_PANELS
@@ -113,6 +113,7 @@ def _interactive_page(page: Rendering) -> Node:
     ]
 
 
+@cached_html
 def _if_blocked() -> Node:
     """A frame cannot tell whether its download was allowed, so this follows each one."""
     return h.div("#if-blocked.stack", role="status", hidden=True)[
@@ -126,6 +127,7 @@ def _dialog(name: str, title: str, body: Node) -> Node:
     return h.dialog(id=name, aria_label=title)[header, body]
 
 
+@cached_html
 def _copyable(name: str, label: str, action: str, rows: int = 3) -> Node:
     area = h.textarea(id=name, rows=rows, readonly=True)
     return [h.label[label, area], h.button(".button", data_copy=name)[action]]

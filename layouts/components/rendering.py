@@ -1,9 +1,11 @@
 """What every component can see while a page is being turned into HTML."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
+from functools import lru_cache
 
-from htpy import Context, Node
+from htpy import Context, Node, fragment
+from markupsafe import Markup
 
 from layouts.engine.link import is_private
 from layouts.engine.settings import Number
@@ -38,6 +40,14 @@ class Rendering:
 RENDERING: Context[Rendering] = Context("rendering")
 # A function with this decorator gets the `Rendering` as its first argument.
 component = RENDERING.consumer
+
+
+def cached_html(build: Callable[..., Node]) -> Callable[..., Markup]:
+    """Keep the HTML of a part that most edits leave alone, since rendering is most of their cost.
+
+    The part must hold no component, and nothing from a user's table.
+    """
+    return lru_cache(256)(lambda *arguments: Markup(fragment[build(*arguments)]))
 
 
 @component

@@ -48,7 +48,7 @@ def in_the_background(app: Document) -> None:
 
 def _client(app: Document) -> FlaskClient:
     client: FlaskClient = app.server.test_client()
-    client.environ_base["atlas.warm_up"] = True
+    client.environ_base["atlas.warm_up"] = "yes"
     return client
 
 

@@ -9,7 +9,7 @@ import htpy as h
 from htpy import Node
 
 from layouts.components import controls
-from layouts.components.rendering import Rendering, component, control
+from layouts.components.rendering import Rendering, cached_html, component, control
 from layouts.engine.link import Link, value_in
 from layouts.engine.presentation import HIDE, PLOT
 from layouts.engine.scene import Action, Changes
@@ -49,12 +49,14 @@ def plain_objectives() -> Node:
 def menu(chosen: Objective, with_sliders: bool) -> Node:
     """Every objective, those that are not on the list first."""
     listed = with_sliders and chosen.key in (*PLAIN, *SLIDERS.values())
+    return control(OBJECTIVE.key, _menu(chosen.key, listed))
+
+
+@cached_html
+def _menu(key: str, listed: bool) -> Node:
     first, *others = (
         h.optgroup(label=heading)[
-            [
-                h.option(value=o.key, selected=o.key == chosen.key and not listed)[o.name]
-                for o in members
-            ]
+            [h.option(value=o.key, selected=o.key == key and not listed)[o.name] for o in members]
         ]
         for heading, members in GROUPS.items()
     )
@@ -64,7 +66,7 @@ def menu(chosen: Objective, with_sliders: bool) -> Node:
     select = h.select(
         "#more-objectives", name=OBJECTIVE.key, aria_label="More objectives", autocomplete="off"
     )
-    return control(OBJECTIVE.key, select[prompt, others, first])
+    return select[prompt, others, first]
 
 
 def sliders(chosen: Objective, with_sliders: bool) -> Node:
