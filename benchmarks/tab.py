@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import orjson
 
 from layouts.engine.sweep import pieces
+from objectives import CATALOG
 
 CALLBACK = "/_dash-update-component"
 OBJECTIVES = ["mse", "an", "cfm", "mls", "ce", "nce", "tn", "focal", "gce", "huber"]
@@ -65,13 +66,15 @@ class Tab:
         return list(update["view"]["notices"])
 
     def sweeps(self, near: str = "") -> list[dict[str, Any]]:
-        """Every piece of the slider that the user is at, and then the coarse pass of the others."""
+        """Every piece of the sliders that are near or likely, and the coarse pass of the others."""
+        chosen = CATALOG[self.settings.get("objective", "mse")]
+        whole = {near, "step", "epoch", *([] if self.page else chosen.parameters)}
         requests = []
         for key, slider in sorted(self.sliders.items(), key=lambda item: item[0] != near):
             if slider.sweeping == "ahead" or (key == near and slider.sweeping != "never"):
                 settings = {name: text for name, text in self.settings.items() if name != key}
                 view = {"page": self.page, "settings": settings, "edits": [], "slider": key}
-                wanted = pieces(len(slider.stops))[: None if key == near else 1]
+                wanted = pieces(len(slider.stops))[: None if key in whole else 1]
                 requests += [view | {"stops": stops} for stops in wanted]
         return requests
 

@@ -106,7 +106,7 @@ class Axes:
         square = {"scaleanchor": "x", "scaleratio": ratio} if self.margin.shape == 1 else {}
         return plain_layout() | {
             "xaxis": self.x.layout(),
-            "yaxis": self.y.layout() | square | {"ticklabelstandoff": TICK_GAP - 4},
+            "yaxis": self.y.layout() | square | {"ticklabelstandoff": TICK_GAP - 6},
             "margin": dict(zip("lrtb", self.margin, strict=False), autoexpand=False),
             "annotations": annotations,
         }

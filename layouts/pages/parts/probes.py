@@ -167,7 +167,7 @@ def reading(objective: Objective, plane: Plane, at: Point) -> Node:
     rows["error signal δ" if papers else "∂L/∂z"] = pair(signal if papers else -signal, digits)
     if isinstance(objective, AdditiveNoise):
         spread = len(plane.target) * objective.sigma**2 * (1 if papers else objective.loss_scale)
-        rows["mean of all draws"] = number(plane.value(objective.averaged, at) + spread)
+        rows["mean of draws"] = number(plane.value(objective.averaged, at) + spread)
     verdict = _verdict(plane, at)
     entries = (h.div[h.dt[name], h.dd[value]] for name, value in rows.items())
     return [h.span(f".verdict.{verdict}")[verdict], h.dl[entries]]
