@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass, field
-from functools import lru_cache
 
 from htpy import Context, Node, fragment
 from markupsafe import Markup
 
+from layouts.engine.cache import cached
 from layouts.engine.link import is_private
 from layouts.engine.settings import Number
 from layouts.engine.view import View
@@ -45,9 +45,9 @@ component = RENDERING.consumer
 def cached_html(build: Callable[..., Node]) -> Callable[..., Markup]:
     """Keep the HTML of a part that most edits leave alone, since rendering is most of their cost.
 
-    The part must hold no component, and nothing from a user's table.
+    The part must hold no component, which would need the `Rendering`.
     """
-    return lru_cache(256)(lambda *arguments: Markup(fragment[build(*arguments)]))
+    return cached(256)(lambda *arguments: Markup(fragment[build(*arguments)]))
 
 
 @component

@@ -123,3 +123,20 @@ def test_the_export_has_the_angle_on_screen(atlas):
     atlas.page.locator('[data-save="png"]').click()
     saved = atlas.page.wait_for_function("() => window.saved?.layout.scene.camera.eye").json_value()
     assert [saved[axis] for axis in "xyz"] == pytest.approx(eye(atlas))
+
+
+def test_the_surface_follows_its_slider_before_the_release(atlas):
+    atlas.open("?objective=cfm&3d=on")
+    atlas.grab("beta")
+    atlas.slide("beta", 8)
+
+    def shows_the_new_surface():
+        x, y, z = atlas.trace("contour", type="surface")
+        return np.allclose(z, 1 / (1 + np.exp(8 * np.subtract.outer(y, x))), atol=2e-3)
+
+    for _ in range(100):
+        if shows_the_new_surface():
+            break
+        atlas.page.wait_for_timeout(100)
+    assert shows_the_new_surface()
+    assert "beta" not in atlas.link
