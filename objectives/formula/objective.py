@@ -111,15 +111,20 @@ class Formula(Objective):
 
     @property
     def warning(self) -> str:
-        """A sentence if the formula, as it is read, makes no sense as a loss."""
+        """A sentence if the formula makes no sense as a loss of independent outputs."""
         faults = (
             "it is not lower towards the target for both classes, or is undefined in places",
-            "it is flat for one of the two classes, so only the other one learns",
+            "it is flat for one of the two classes, so only the other one learns, "
+            "unless a softmax ties their outputs together",
         )
         if (rewarded := rewarded_classes(self._evaluator)) == 2:
             return ""
         subject = "With the sliders as they are, this" if self.settings else "This"
         return f"{subject} formula does not reward right answers: {faults[rewarded]}."
+
+    def warning_for(self, head: str) -> str:
+        """Under a softmax it is enough to reward one target, as -y ln p does."""
+        return "" if head == "softmax" and rewarded_classes(self._evaluator) else self.warning
 
     @property
     def parameters(self) -> dict[str, Parameter]:

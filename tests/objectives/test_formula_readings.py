@@ -147,3 +147,14 @@ def test_a_sums_index_is_not_taken_from_a_power_or_from_the_true_class():
     assert typed("∑_t -α_t log p_t", alpha=0.25).value([0.6], [-1]) == pytest.approx(
         -0.75 * log(0.2)
     )
+
+
+@pytest.mark.parametrize("text", ["-sum(y*log(p))", "-y log ŷ", "-t ln y"])
+def test_categorical_cross_entropy_is_a_sound_loss_under_a_softmax_alone(text):
+    assert typed(text).loss([0, log(3), 0], 1, head="softmax") == pytest.approx(-log(0.6))
+    assert not typed(text).warning_for("softmax")
+    assert "unless a softmax" in typed(text).warning_for("sigmoid")
+
+
+def test_a_formula_that_is_no_loss_warns_under_a_softmax_too():
+    assert typed("-(t-y)^2").warning_for("softmax")
