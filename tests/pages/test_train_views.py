@@ -138,3 +138,28 @@ def test_an_exact_fit_has_errors_of_zero_and_a_readable_density():
     assert re.findall("<td>(.*?)</td>", text(view, "terms")) == ["5", "0", "0", "0", "0"]
     assert "exact" in text(view, "noise-caption")
     assert view.scene.plots["noise"].axes.extent.y[1] < 1000
+
+
+@pytest.mark.parametrize(
+    ("head", "words"),
+    [("tanh", "past 0.9 on"), ("sigmoid", "wrong by over 0.95"), ("softmax", "wrong by over 0.95")],
+)
+def test_saturation_is_described_on_the_heads_own_scale(head, words):
+    assert words in site.html(site.opened("train", f"{BRIEF}&view=scores&head={head}"))
+
+
+def test_a_typed_formula_says_what_a_softmax_makes_of_it():
+    view = site.opened("train", "panels=formula&1.formula=-ln(p)&epochs=3&head=softmax")
+    assert "one term, for the true class" in text(view, "reading-1")
+
+
+def test_a_repeat_writes_the_calibration_error_as_the_diagram_does():
+    query = "panels=ce&epochs=3&size=50&temperature=on"
+    singles = (site.opened("train", f"{query}&view=calibration&seed={k}") for k in range(10))
+    errors = [float(re.search(r"and (\S+) at", text(view, "outcome-1"))[1]) for view in singles]
+    view = site.opened("train", f"{query}&view=scores&repeat=on")
+    table = text(view, "repeats")
+    [mean] = re.findall(r"(\d\.\d{3}) ±", table)
+    assert float(mean) == pytest.approx(np.mean(errors), abs=1e-3)
+    assert "after temperature scaling" in table
+    assert "Repeat it" not in text(view, "reading")

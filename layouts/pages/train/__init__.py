@@ -24,7 +24,6 @@ from layouts.pages.train.examples import EXAMPLES, SATURATED_START
 from objectives.analysis.plane import Plane
 from objectives.training.classifier import refusal
 from objectives.training.experiment import Experiment, MadeUp
-from objectives.training.metrics import SATURATED
 
 TITLE = "Train a network"
 PANELS = panels.PanelList(default=("mse", "cfm", "ce", "nce"), most=4)
@@ -44,7 +43,7 @@ MOST_SWEPT_CELLS, MOST_SWEPT_SECONDS = 100_000, 0.8
 CHARTS = {
     "training": ("Training accuracy", "On the samples that it learns from."),
     "test": ("Test accuracy", "On samples that it never sees."),
-    "saturated": ("Incorrectly saturated", f"Training outputs past {SATURATED} on the wrong side."),
+    "saturated": ("Incorrectly saturated", "Training outputs {wrong}."),
     "recall": ("Recall of {}", "The share of its test samples found."),
     "other": ("Recall of {}", "The same for another class."),
     "mean": ("Geometric mean", "Of all recalls: 0 if a class is ignored."),
@@ -78,7 +77,7 @@ def scene(link: Link) -> Scene:
     sample_class = int(link.take(class_choice)) if data.classes == 2 else 1
     plane = plots.plane_of_outputs(experiment.head, data.classes, sample_class)
     other_choice = Choice(
-        "_other", "Class", "2", {str(k): name for k, name in enumerate(names[1:], 2)}
+        "_other", "Change to", "2", {str(k): name for k, name in enumerate(names[1:], 2)}
     )
     other = int(link.take(other_choice))
     trainings = runs.trainings(experiment)
@@ -89,7 +88,7 @@ def scene(link: Link) -> Scene:
     texts: dict[str, Call[Node]] = {
         "summary": call(words.summary, replace(experiment, objectives=())),
         "shortened": call(words.shortened, epochs, int(link.texts[settings.EPOCHS.key])),
-        "reading": call(words.reading, view, data, plane, experiment.calibrating),
+        "reading": call(words.reading, view, data, plane, experiment.calibrating, bool(repeated)),
         "legend": call(panels.legend, entries),
         "classes": call(words.class_legend, names),
         "curves": call(words.curve_legend, view, experiment.calibrating),
@@ -109,7 +108,7 @@ def scene(link: Link) -> Scene:
         )
     for panel, (objective, name, _) in zip(shown, panels.entries(shown), strict=True):
         i = panel.number
-        texts |= panel.texts()
+        texts |= panel.texts(experiment.head)
         texts[f"heading-{i}"] = call(str, name)
         if not (run := run_of.get(objective)):
             texts[f"outcome-{i}"] = call(refusal, objective, experiment.head, data.classes)
@@ -136,8 +135,11 @@ def scene(link: Link) -> Scene:
         ]
         key = {"decisions": "classes", "outputs": "classes", "scores": "legend"}.get(view, "curves")
         menus = {"other": data.classes > 2 and controls.select(other_choice)}
+        wrong = words.saturated(experiment.head)
         charts = [
-            slots.figure(name, heading, menus.get(name), caption=CHARTS[name][1])
+            slots.figure(
+                name, heading, menus.get(name), caption=CHARTS[name][1].format(wrong=wrong)
+            )
             for name, heading in headings.items()
         ]
         plot_names = [f"{PANEL_PLOTS.get(view)}-{panel.number}" for panel in shown]

@@ -52,8 +52,10 @@ def final_scores(repeats: Repeats) -> Array:
 
 def report(repeats: Repeats, entries: Sequence[Entry]) -> Node:
     rows = [
-        [panels.named(entry), *map(mean_and_spread, columns)]
-        for entry, columns in zip(entries, final_scores(repeats).transpose(1, 2, 0), strict=True)
+        [panels.named(entry), *map(mean_and_spread, shares), mean_and_spread(ece, percent=False)]
+        for entry, (*shares, ece) in zip(
+            entries, final_scores(repeats).transpose(1, 2, 0), strict=True
+        )
     ]
     first, last = (repeats[end][0].experiment for end in (0, -1))
     rarest = class_names(first.data)[0]
@@ -63,6 +65,8 @@ def report(repeats: Repeats, entries: Sequence[Entry]) -> Node:
         f"{first.recipe.seed} to {last.recipe.seed}. "
         "Each seed draws its own samples, weights and batches."
     )
+    if first.calibrating:
+        caption += " The calibration error is after temperature scaling."
     if len(repeats) < SEEDS:
         caption += f" A run of this size leaves time for {len(repeats)} seeds."
     return readouts.table(header, rows, caption)
@@ -82,6 +86,8 @@ def _columns(trained: Trained) -> list[float]:
     ]
 
 
-def mean_and_spread(shares: Array) -> str:
+def mean_and_spread(shares: Array, *, percent: bool = True) -> str:
     mean, spread = shares.mean(), shares.std(ddof=1)
-    return "diverged" if np.isnan(mean) else f"{mean:.1%} ± {100 * spread:.1f}"
+    if np.isnan(mean):
+        return "diverged"
+    return f"{mean:.1%} ± {100 * spread:.1f}" if percent else f"{mean:.3f} ± {spread:.3f}"

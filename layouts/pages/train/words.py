@@ -10,6 +10,7 @@ from layouts.figures.predictions import CURVES
 from layouts.figures.training import CONFIDENCES, LOSSES, class_names
 from objectives.analysis.plane import Plane
 from objectives.training.experiment import Experiment, FromTable, MadeUp
+from objectives.training.metrics import SATURATED
 
 
 def summary(experiment: Experiment) -> str:
@@ -32,7 +33,9 @@ def shortened(epochs: int, asked: int) -> Node:
     )
 
 
-def reading(view: str, data: MadeUp | FromTable, plane: Plane, calibrating: bool) -> str:
+def reading(
+    view: str, data: MadeUp | FromTable, plane: Plane, calibrating: bool, repeated: bool
+) -> str:
     """What to see in a view."""
     match view:
         case "decisions":
@@ -50,13 +53,24 @@ def reading(view: str, data: MadeUp | FromTable, plane: Plane, calibrating: bool
                 "loss falls is overfitting."
             )
         case "calibration":
+            caveat = " A temperature fitted on few rows can raise the ECE by chance." * calibrating
             return (
                 "Above the diagonal a network is too timid, and below it too sure. The expected "
-                "calibration error, ECE, is the mean gap. Bars count the test samples."
+                "calibration error, ECE, is the mean gap. A bar is its bin's share of the test "
+                f"samples.{caveat}"
             )
         case "confusion":
             return "The test samples, by their true and their predicted class."
+    if repeated:
+        return "The curves and the table below are of the first seed alone."
     return "One run can be luck. Repeat it over several seeds before you conclude."
+
+
+def saturated(head: str) -> str:
+    """Which outputs count as incorrectly saturated, on the head's own scale."""
+    if head == "tanh":
+        return f"past {SATURATED} on the wrong side"
+    return f"that are wrong by over {(1 + SATURATED) / 2:g}"
 
 
 def _outputs(data: MadeUp | FromTable, plane: Plane) -> str:
