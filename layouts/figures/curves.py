@@ -47,7 +47,9 @@ def losses(entries: Sequence[Entry], plane: Plane, *, slope: bool) -> Layer:
 
 def loss_axes(entries: Sequence[Entry], plane: Plane, *, slope: bool) -> Axes:
     if plane.in_logits:
-        x = Axis("z, the true class's logit", (-8, 8), (-8, -4, 0, 4, 8))
+        # A softmax sees only the difference between its two logits.
+        less = " minus the other's" * (plane.head == "softmax")
+        x = Axis(f"z, the true class's logit{less}", (-8, 8), (-8, -4, 0, 4, 8))
     else:
         x = Axis("p, the true class's probability", (0, 1), _QUARTERS)
     symbol = "E − best" if plane.head == "tanh" else "L"

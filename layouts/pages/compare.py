@@ -72,12 +72,13 @@ def charts(plane: Plane) -> Node:
         output, target, band = "y₁", "+1", "y₁ = 2Q − 1, yields probabilities"
     else:
         output, target, band = "p₁", "1", "p₁ = Q, is calibrated"
+    if plane.in_logits:
+        slope = "Where a curve nears 0, the loss is flat and teaches little."
+    else:
+        slope = "Only p(1 − p) times this slope reaches the logit."
     captions = {
         ("losses", "Loss"): f"What an answer costs. Change the axes to see it against the {other}.",
-        (
-            "slopes",
-            "Slope of the loss",
-        ): "Where a curve nears 0, the loss is flat and teaches little.",
+        ("slopes", "Slope of the loss"): slope,
         ("signals", "Error signal"): (
             f"How hard each teaches {output}, from the wrong extreme to its target, {target}."
         ),

@@ -117,3 +117,21 @@ def test_every_page_passes_the_choice_on_without_a_word(path):
     assert view.link.notices == []
     html = site.html(view, with_svg=False)
     assert 'href="/compare?head=sigmoid&amp;axes=logits"' in html
+
+
+@pytest.mark.parametrize("head", ["tanh", "sigmoid", "softmax"])
+def test_only_the_slope_by_the_logit_is_said_to_teach(head):
+    by_p, by_z = (
+        opened("compare", f"panels=mse&head={head}&axes={axes}") for axes in ("outputs", "logits")
+    )
+    assert "teaches little" in site.html(by_z)
+    assert "p(1 − p) times this slope" in site.html(by_p)
+    p, slope_by_p, _ = rows(by_p, "slopes", "MSE").T
+    z, slope_by_z, _ = rows(by_z, "slopes", "MSE").T
+    at_p = np.interp(np.log(p / (1 - p)), z, slope_by_z)
+    assert p * (1 - p) * slope_by_p == pytest.approx(at_p, abs=2e-3)
+
+
+def test_the_logit_axis_of_a_softmax_is_named_as_a_difference():
+    view = opened("compare", "panels=ce&head=softmax&axes=logits")
+    assert "minus the other's" in view.scene.plots["losses"].axes.axis_titles[0]
