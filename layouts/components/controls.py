@@ -14,6 +14,9 @@ from layouts.components.rendering import Rendering, cached_html, component, cont
 from layouts.engine.settings import Choice, Number, Switch, Text
 from layouts.engine.sweep import pieces
 
+# The keys of the sliders that have a Play button.
+PLAYED = ("step", "epoch")
+
 
 @component
 def box(page: Rendering, setting: Number, short_name: str = "") -> Node:
@@ -94,9 +97,13 @@ def player(page: Rendering, setting: Number) -> Node:
     return control(setting.key, h.div(".player")[h.div(".keys")[keys], slider(setting)])
 
 
-def for_number(setting: Number) -> Node:
+@component
+def for_number(page: Rendering, setting: Number) -> Node:
     """The control that suits a number, for a page that is put together from another's settings."""
-    if setting.key in ("step", "epoch"):
+    name = setting.key.rpartition(".")[2]
+    if any(name in objective.parameters for objective in page.view.link.objectives):
+        return None  # An objective that was made in Python keeps the values that it was given.
+    if setting.key in PLAYED:
         return player(setting)
     if setting.key.endswith("seed"):
         return seed_box(setting)

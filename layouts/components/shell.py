@@ -81,6 +81,7 @@ def _contents(view: View) -> Node:
     moving = [
         s for s in view.link.settings.values() if isinstance(s, Number) and s.stops and moves_it(s)
     ]
+    moving.sort(key=lambda slider: slider.key not in controls.PLAYED)  # Play comes first.
     shape = f"--shape: {view.scene.plots[name].axes.margin.shape}"
     dock = h.div(".stack")[map(controls.for_number, moving)]
     return h.div(".alone", style=shape)[h.div[slots.figure(name, slots.text("title"))], dock]
@@ -89,7 +90,8 @@ def _contents(view: View) -> Node:
 def _way_back(view: View, navigation: Mapping[str, Page]) -> Node:
     if not (back := view.presentation.back):
         return None
-    name = navigation.get(back.partition("?")[0], "the first page")
+    page = navigation.get(back.partition("?")[0])
+    name = page.name if page else "the first page"
     return h.a(".back", href=f"/{back}")[f"‹ Back to {name}"]
 
 

@@ -67,3 +67,14 @@ def test_the_first_page_holds_the_pictures_and_keeps_text_as_text():
     )
     assert "&lt;img" in page
     assert "<img>" not in page
+
+
+@pytest.mark.parametrize(("back", "name"), [("compare", "Compare"), ("neuron", "the first page")])
+def test_the_way_back_names_its_page(back, name):
+    assert f">‹ Back to {name}</a>" in site.html(opened("", f"embed=on&back={back}%3Fembed%3Don"))
+
+
+def test_play_comes_first_under_one_plot_alone():
+    sliders = elements(opened("train", "epochs=10&plot=decisions-1"), type="range")
+    assert sliders[0]["data-slider"] == "epoch"
+    assert sliders[1:]
