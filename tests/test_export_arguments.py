@@ -9,6 +9,7 @@ import pytest
 
 from app import server
 from layouts.export import figure
+from layouts.export import page as saved_page
 from layouts.pages.site import html, opened
 from objectives import get, pytorch
 from objectives.errors import InputError
@@ -122,3 +123,32 @@ def test_pytorch_is_that_of_the_chosen_plot_and_the_head_in_use(page, query, plo
 def test_a_plot_of_several_objectives_has_no_pytorch():
     request = request_for(opened("compare"), plot="signals", kind="pytorch")
     assert server.test_client().post("/_export", json=request).status_code == 400
+
+
+@pytest.mark.parametrize(
+    ("link", "title"),
+    [
+        ("https://example.edu/atlas/fit/.", "Fit"),
+        ("/fit).", "Fit"),
+        ("https://example.edu/atlas/.", "MSE"),
+        ("/?objective=ce#top", "CE"),
+    ],
+)
+def test_a_link_from_a_sentence_opens_its_own_page(link, title):
+    assert f"<title>{title} · " in saved_page(link, sliders=[]).html
+
+
+def test_a_mistyped_page_is_refused():
+    with pytest.raises(InputError, match=r"^there is no page 'trian'$"):
+        saved_page("/trian")
+
+
+def test_one_slider_needs_no_list():
+    assert saved_page("/?objective=cfm", sliders="beta").sliders == ("beta",)
+
+
+@pytest.mark.parametrize("link", ["/", "/?objective=cfm", "/compare", "/train?epochs=3"])
+def test_a_saved_page_keeps_the_parameters_of_an_objective_made_in_python(link):
+    saved = saved_page(link, objectives=get("cfm", beta=7))
+    assert "CFM, β = 7" in saved.html
+    assert not [key for key in saved.sliders if "beta" in key]

@@ -12,6 +12,7 @@ from layouts.engine.cache import request_cache
 from layouts.engine.link import Upload
 from layouts.engine.messages import ExportRequest
 from layouts.engine.plot import Plot
+from layouts.engine.query import trimmed_path
 from layouts.engine.scene import ALL_PANELS
 from layouts.engine.view import View
 from layouts.export import slides, tables
@@ -21,7 +22,6 @@ from layouts.figures.series import Series, spreadsheet
 from layouts.pages import site
 from layouts.pages.lessons.page import UNVEILED
 from layouts.pages.parts.head import HEAD
-from layouts.pages.site import PAGES
 from objectives import Objective, pytorch
 from objectives.errors import InputError
 
@@ -58,8 +58,9 @@ def page(link: str, *args: Any, sliders: Sequence[str] | None = None, **options:
 
     By default they are as many as make a small file. The other arguments are those of `open_view`.
     """
+    keys = [sliders] if isinstance(sliders, str) else sliders
     with request_cache(private=False):
-        return saved_page(open_view(link, *args, **options), sliders)
+        return saved_page(open_view(link, *args, **options), keys)
 
 
 def open_view(
@@ -84,7 +85,7 @@ def open_view(
     sheet, header: a workbook's sheet, and whether the first row names the columns.
     settings: any others that a link leaves out, such as the points added to a table on Fit.
     """
-    address, _, query = link.partition("?")
+    address, _, query = link.partition("#")[0].partition("?")
     own = (objectives,) if isinstance(objectives, Objective) else tuple(objectives)
     if not all(isinstance(objective, Objective) for objective in own):
         raise InputError("objectives must come from `objectives.get` or `objectives.from_torch`")
@@ -131,14 +132,17 @@ def _series(plot: Plot, *, titled: bool) -> list[Series]:
 def _page_path(address: str) -> str:
     """The page at an address, which may start with a host and a server's prefix."""
     path = unquote(urlsplit(address).path).casefold()
-    _, lessons, name = f"/{path}".rstrip("/").rpartition("/lessons/")
+    _, lessons, name = f"/{trimmed_path(path)}".rpartition("/lessons/")
     if lessons and not site.page_at(f"lessons/{name}"):
         raise InputError(f"there is no lesson {name!r}; set ATLAS_LESSONS to the folder it is in")
     if lessons:
         return f"lessons/{name}"
     last = name.rpartition("/")[2]
-    # A prefix alone, as in /atlas/, leads to Explore.
-    return "" if path.endswith("/") and last not in PAGES else last
+    if site.page_at(last):
+        return last
+    if "/" in path.rpartition(last)[2]:  # A prefix alone, as in /atlas/, leads to Explore.
+        return ""
+    raise InputError(f"there is no page {last!r}")
 
 
 def _python(view: View, plot: str) -> str:
