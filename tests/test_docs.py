@@ -66,7 +66,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
     run_examples(page)
 
 
-@every_page
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
 def test_relative_links_resolve(page):
     assert broken_links(page) == []
 
