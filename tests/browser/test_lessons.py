@@ -137,6 +137,9 @@ def test_two_steps_by_keyboard_alone(student):
     tab_to(student, student.control("Show the answer"))
     keys(student, "Enter")
     expect(student.page.locator(".outcome:focus")).to_contain_text("You were right.")
+    current = student.page.locator(".steps [aria-current]")
+    legible = current.evaluate("(button) => getComputedStyle(button).color")
+    expect(current.locator(".right")).to_have_css("color", legible)
     keys(student, "Tab", "Enter")
     assert student.link == {"part": "2"}
     tab_to(student, student.box("_guess"))

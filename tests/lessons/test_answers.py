@@ -79,6 +79,11 @@ def test_an_answer_that_was_picked_counts_and_one_after_the_reveal_does_not():
     assert "only the first answer counts" in late.link.notices[0]
 
 
+def test_the_way_onward_is_not_named_like_the_players_button():
+    page = site.html(after(site.opened("lessons/one-neuron"), answer="1", _revealed="on"))
+    assert (page.count("Next step"), page.count("Next question")) == (1, 1)
+
+
 def test_each_step_starts_from_its_own_view():
     view = after(site.opened("lessons/one-neuron", "projector=on"), answer="1", w="0", part="2")
     assert view.link.query == "part=2&projector=on"

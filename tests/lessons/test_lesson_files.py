@@ -195,6 +195,43 @@ def test_code_is_never_taken_for_a_heading_an_option_or_a_number(tmp_path):
     assert site.html(view).count('name="_guess"') == 2
 
 
+@pytest.mark.parametrize("heading", ["### Try it:", "## **Try it**", "## Try it.\t"])
+def test_a_heading_may_have_punctuation(tmp_path, heading):
+    view = view_of(tmp_path, written().replace("## Try it", heading))
+    assert "Look." in text(view, "task")
+    assert "Look." not in text(view, "question")
+
+
+def test_the_first_step_may_have_lines_of_its_own(tmp_path):
+    view = view_of(tmp_path, written(question="veil: on\n\nHow much?\n\n= 1 ± 0"))
+    assert view.scene.plots == {}
+    assert "veil" not in text(view, "question")
+    view = view_of(tmp_path, written(question="View: is it flat?\n\n= 1 ± 0"))
+    assert "View: is it flat?" in text(view, "question")
+
+
+@pytest.mark.parametrize(
+    ("source", "warning"),
+    [
+        (written("summary: A quiz."), "line 10: the header has no “view:”"),
+        (written("summary: A quiz.", question="= 1 ± 0"), "line 8: the header has no “view:”"),
+        (written(story="So\n" r"\(-\log p\)"), r"line 7: “\log” is shown as text"),
+        (written(story=r"\[ \frac{a}{b} \]"), r"line 6: “\frac” is shown as text"),
+        (written(story=r"$ \gamma $"), r"line 6: “\gamma” is shown as text"),
+    ],
+)
+def test_a_teacher_is_warned_of_what_students_would_see_by_mistake(
+    tmp_path, caplog, source, warning
+):
+    assert len(read(tmp_path, source)) == 1
+    assert warning in caplog.text
+
+
+def test_the_lessons_that_ship_get_no_warning(caplog):
+    lessons.read_all([lessons.OWN], TOOLS)
+    assert caplog.text == ""
+
+
 def test_an_option_may_wrap_and_hold_a_formula(tmp_path):
     options = "* [X] One that\n  wraps, with $x^2$\n+ [ ] and one\nunindented.\n\nA hint."
     view = view_of(tmp_path, written(question=f"Which?\n{options}"))

@@ -5,7 +5,7 @@ from layouts.engine.scene import Example
 OUTLIERS = Example(
     "Outliers",
     "Three wild points drag squared error's dotted curve away from the truth. "
-    "MLS all but ignores them.",
+    "The mean log-square error, MLS, all but ignores them.",
     {"error": "mls", "added": "-0.5:1.5:-0.4:1.7:0.45:-1.6"},
 )
 HEAVY_TAILS = Example(
@@ -16,8 +16,8 @@ HEAVY_TAILS = Example(
 )
 GAUSSIAN_NOISE = Example(
     "The price of robustness",
-    "This noise is Gaussian, but with so small an s, MLS takes good points for outliers. "
-    "Squared error's dotted curve is nearer the truth.",
+    "The mean log-square error, MLS, expects far less noise than there is, and takes good points "
+    "for outliers. Squared error's dotted curve is nearer the truth.",
     {"error": "mls", "width": "0.02", "spread": "0.3"},
 )
 EXAMPLES = (OUTLIERS, HEAVY_TAILS, GAUSSIAN_NOISE)

@@ -23,6 +23,7 @@ Header = dict[str, tuple[int, str]]
 # Files of format 1 may name these parts, which the pages no longer have by themselves.
 _RETIRED_READOUT = re.compile(r"typeset-\d+|preview|table|curve-caption")
 _RETIRED_CONTROL = "_tally"
+_LATEX_COMMAND = re.compile(r"\\[a-zA-Z]{2,}")
 
 
 @contextmanager
@@ -123,6 +124,10 @@ def check_prose(
                     mathml(token.content, display=True)
                 elif token.type == "text" and "{{" in token.content:
                     raise InputError(_about_braces(token.content))
+            if token.type == "text" and (command := _LATEX_COMMAND.search(token.content)):
+                advice = "Write a formula as $…$ or $$…$$, with no space just inside a single $"
+                number = next((n for n, line in lines if command[0] in line), number)
+                warn(LessonError(number, f"“{command[0]}” is shown as text. {advice}"))
             if token.type == "image" and not (source := str(token.attrs["src"])).startswith(
                 "data:"
             ):

@@ -110,7 +110,9 @@ class LessonPage:
         ]
         onward: Node = self._next_lesson(".button.primary" * attempt.revealed)
         if index + 1 < len(attempts):
-            next_step = controls.button("Next step", "part", str(index + 2), ".button.primary")
+            # "Next step" is already the name of a button beside Play.
+            part = str(index + 2)
+            next_step = controls.button("Next question", "part", part, ".button.primary")
             onward = attempt.revealed and next_step
         style = ".button" + ".primary" * attempt.closed
         below: Node = [

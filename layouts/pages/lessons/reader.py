@@ -36,9 +36,19 @@ def read_lesson(
     header, body = _header(lines)
     images = checks.check_prose(body, file.parent, pages, warn)
     introduction, steps = _steps(header, body, pages) if "view" in header else (body, [])
+    if not steps:
+        _warn_of_shown_answers(body, warn)
     title, summary, track, before = (header.get(key, (0, ""))[1] for key in _HEADER[:4])
     name = name_of(file.stem)
     return Lesson(name, title, summary, track, before, _joined(introduction), (*steps,), images)
+
+
+def _warn_of_shown_answers(body: Lines, warn: Callable[[LessonError], None]) -> None:
+    code = _lines_of_code(body)
+    for number, line in body:
+        if number not in code and (_OPTION.fullmatch(line) or _NUMBER.fullmatch(line)):
+            warn(LessonError(number, "the header has no “view:”, so students can read the answers"))
+            return
 
 
 def _joined(lines: Lines) -> str:
@@ -80,7 +90,8 @@ def _steps(header: Header, body: Lines, pages: Mapping[str, Page]) -> tuple[Line
         (_, heading, predict), *task, (_, _, answer) = sections[start:end]
         if len(steps) == MOST_STEPS:
             raise LessonError(heading, f"a lesson can have at most {MOST_STEPS} steps")
-        if steps:
+        # Older files' first questions may start with a word such as "View:", which stays text.
+        if steps or _joined(predict).lstrip().partition(":")[0] in _OF_A_STEP:
             own, predict = _entries(predict, _OF_A_STEP)
             header = header | own
         question, options, right, tolerance = _question(heading, predict)
@@ -96,7 +107,7 @@ def _sections(body: Lines, line_of_view: int) -> list[tuple[str, int, Lines]]:
     sections: list[tuple[str, int, Lines]] = [("", 0, [])]
     code = _lines_of_code(body)
     for number, line in body:
-        name = line.strip("# ").casefold()
+        name = line.strip("#*:. \t").casefold()
         if not (line.startswith("#") and name and name in _FOLLOWING) or number in code:
             sections[-1][2].append((number, line))
         elif name in _FOLLOWING[sections[-1][0]]:

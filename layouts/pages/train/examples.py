@@ -10,14 +10,14 @@ SATURATED_START = Example(
 )
 WRONG_LABELS = Example(
     "Wrong labels",
-    "With 30% of the labels wrong, both still find the moons. Cross-entropy learns to doubt "
-    "every answer, while generalised CE discounts those labels and stays sure.",
+    "With 30% of the labels wrong, both find the moons. Cross-entropy (CE) doubts every answer; "
+    "generalised CE (GCE) discounts those labels and stays sure.",
     {"panels": "ce,gce", "flipped": "0.3", "size": "1000", "optimiser": "adam"},
 )
 RARE_CLASS = Example(
     "A rare class",
-    "One sample in ten is of class 1. Cross-entropy finds most of them, while generalised CE "
-    "gives up on the class and still scores 90%.",
+    "One sample in ten is of class 1. Cross-entropy (CE) finds most of them; generalised CE (GCE) "
+    "gives up on the class and is still right 90% of the time.",
     {"panels": "ce,gce", "data": "circles", "share": "0.1"},
 )
 OVERCONFIDENCE = Example(
