@@ -35,7 +35,7 @@ def keys(student, *pressed):
 def test_a_newcomer_is_led_through_a_lesson(phone):
     phone.open()
     phone.follow("Lessons")
-    phone.follow("1. Hits and misses Does a better score mean a better answer? Not started")
+    phone.follow("1. Hits and misses")
     expect(phone.slot("answer")).to_be_hidden()
     phone.press("Yes: every hit is nearer the target.")
     phone.press("Lock in my answer")
