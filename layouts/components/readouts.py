@@ -18,10 +18,12 @@ def typeset(latex: str) -> Markup:
 
 def formula(latex: str, *, wraps: bool = False) -> Node:
     """A browser never breaks MathML, so a formula that `wraps` is cut before a plus or minus."""
-    lines, depth = [""], 0
+    lines, depth, brackets = [""], 0, 0
     for token in re.findall(r"\\left.|\\right.|\\[a-zA-Z]+|\\?.", latex):
         depth += (token == "{") - (token == "}")
-        if token in "+-" and not depth and wraps and len(lines[-1]) > 40:
+        brackets += token.startswith(r"\left") - token.startswith(r"\right")
+        # A cut inside brackets is hard to read, so only a much longer line gets one.
+        if token in "+-" and not depth and wraps and len(lines[-1]) > 40 + 25 * brackets:
             lines.append("")
         # Brackets that stretch must pair up within a line, so the outer ones keep their size.
         lines[-1] += token if depth else token.removeprefix(r"\left").removeprefix(r"\right")

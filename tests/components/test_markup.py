@@ -78,3 +78,9 @@ def test_play_comes_first_under_one_plot_alone():
     sliders = elements(opened("train", "epochs=10&plot=decisions-1"), type="range")
     assert sliders[0]["data-slider"] == "epoch"
     assert sliders[1:]
+
+
+@pytest.mark.parametrize(("head", "warned"), [("sigmoid", True), ("softmax", False)])
+def test_the_textbook_cross_entropy_is_no_mistake_under_a_softmax(head, warned):
+    html = site.html(opened("", f"formula=-sum(y*log(p))&head={head}"))
+    assert ("does not reward right answers" in html) == warned

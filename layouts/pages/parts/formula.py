@@ -111,4 +111,4 @@ def reading_menu(formula: Formula, prefix: str = "") -> Node:
 def explanation(formula: Formula, head: str = "tanh") -> Node:
     """The roles of its letters, with a warning if it makes no sense as a loss."""
     words = [formula.reading_in_words, head == "softmax" and f" {formula.softmax_in_words}"]
-    return [h.p(".hint")[words], h.p(".alarm")[formula.warning]]
+    return [h.p(".hint")[words], h.p(".alarm")[formula.warning_for(head)]]
