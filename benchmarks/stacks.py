@@ -1,16 +1,15 @@
 """Stacks of 64 networks beside scikit-learn's MLP. Run it as `python -m benchmarks.stacks`."""
 
 import time
-import warnings
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
 import numpy as np
-from sklearn.exceptions import ConvergenceWarning  # type: ignore[import-untyped]
 from sklearn.neural_network import MLPClassifier, MLPRegressor  # type: ignore[import-untyped]
 from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
+from benchmarks.peers.scikit_learn import fit_mlp
 from benchmarks.report import table
 from objectives import get
 from objectives.training import Recipe, errors, fitting
@@ -34,25 +33,6 @@ X, T = fitting.noisy_wave(40, 0.1, heavy_tails=False, seed=0)
 FITS = [fitting.CurveTask.of(errors.LogSquare(step), X, T, fitting.RECIPE) for step in STEPS]
 
 
-def peer(kind: type, x: object, targets: object, recipe: Recipe) -> None:
-    """The same sizes, batches, epochs and optimiser."""
-    network = kind(
-        hidden_layer_sizes=recipe.hidden,
-        activation="tanh",
-        solver="adam" if recipe.optimiser == "adam" else "sgd",
-        momentum=0,
-        alpha=0,
-        learning_rate_init=recipe.rate,
-        batch_size=recipe.batch,
-        max_iter=recipe.epochs,
-        n_iter_no_change=recipe.epochs,
-        random_state=recipe.seed,
-    )
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        network.fit(x, targets)
-    assert network.n_iter_ == recipe.epochs, "scikit-learn stopped early"
-
-
 def cpu_seconds(call: Callable[[], object]) -> float:
     start = time.process_time()
     call()
@@ -69,8 +49,8 @@ def race(name: str, ours: Callable[[], object], theirs: Callable[[], object]) ->
 
 def main() -> None:
     rows = TrainingRows.of(CE.draw.training.x, CE.draw.training.labels)
-    classifier = partial(peer, MLPClassifier, rows.x, np.eye(2)[rows.indices], CE.recipe)
-    regressor = partial(peer, MLPRegressor, X[:, None], T, replace(fitting.RECIPE, batch=len(X)))
+    classifier = partial(fit_mlp, MLPClassifier, rows.x, np.eye(2)[rows.indices], CE.recipe)
+    regressor = partial(fit_mlp, MLPRegressor, X[:, None], T, replace(fitting.RECIPE, batch=len(X)))
     with threadpool_limits(1):
         results = [race(name, partial(run_all, each), classifier) for name, each in STACKS.items()]
         results.append(race("Fit by MLS, s", partial(fitting.fit_all, FITS), regressor))

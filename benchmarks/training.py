@@ -3,15 +3,14 @@
 import io
 import timeit
 import tracemalloc
-import warnings
 from collections.abc import Callable
 from functools import partial
 
 import numpy as np
 from playwright.async_api import Browser
-from sklearn.exceptions import ConvergenceWarning  # type: ignore[import-untyped]
 from sklearn.neural_network import MLPClassifier  # type: ignore[import-untyped]
 
+from benchmarks.peers.scikit_learn import fit_mlp
 from benchmarks.report import table, verdict
 from layouts.pages.train import PANELS
 from objectives import get
@@ -24,25 +23,6 @@ WIDE_ROWS = 20_000  # As many rows of the widest table as fit in the largest fil
 PARTS = (8, 4, 2, 1)
 TABLE_RECIPE = Recipe(epochs=10)
 ALLOWANCE = 1.25  # For the noise in one timing, and for data that outgrow the processor's cache.
-
-
-def peer(x: object, targets: object, recipe: Recipe) -> None:
-    """Given a column for each class, MLPClassifier too has two sigmoid outputs under CE."""
-    network = MLPClassifier(
-        recipe.hidden,
-        activation="tanh",
-        solver="sgd",
-        momentum=0,
-        alpha=0,
-        learning_rate_init=recipe.rate,
-        batch_size=recipe.batch,
-        max_iter=recipe.epochs,
-        n_iter_no_change=recipe.epochs,
-        random_state=recipe.seed,
-    )
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        network.fit(x, targets)
-    assert network.n_iter_ == recipe.epochs, "MLPClassifier stopped early"
 
 
 def time_once(call: Callable[[], object]) -> float:
@@ -59,7 +39,7 @@ def race() -> list[list[str]]:
     runs: list[Callable[[], object]] = [
         partial(train, get("ce"), x, labels, recipe),
         partial(train_together, FOUR, x, labels, recipe),
-        partial(peer, x, np.eye(2)[labels], recipe),
+        partial(fit_mlp, MLPClassifier, x, np.eye(2)[labels], recipe),
     ]
     # Taking turns spreads any slow spell of the machine over all three.
     one, four, theirs = np.min([[time_once(run) for run in runs] for _ in range(3)], axis=0)

@@ -152,3 +152,15 @@ def test_a_saved_page_keeps_the_parameters_of_an_objective_made_in_python(link):
     saved = saved_page(link, objectives=get("cfm", beta=7))
     assert "CFM, β = 7" in saved.html
     assert not [key for key in saved.sliders if "beta" in key]
+
+
+@pytest.mark.parametrize("link", ["/", "/compare", "/train?epochs=3"])
+def test_a_formula_made_in_python_is_saved_with_its_reading(link):
+    formula = get("formula", formula="-(y*log(p)+(1-y)*log(1-p))")
+    assert formula.reading_in_words in saved_page(link, objectives=formula, sliders=()).html
+
+
+@pytest.mark.parametrize("link", ["/fit", "/fit?error=band", "/compare"])
+def test_a_saved_page_asks_for_nothing_that_needs_the_server(link):
+    html = saved_page(link, sliders=()).html
+    assert not [words for words in ("Click", "Drag the", "Change the axes") if words in html]

@@ -63,7 +63,7 @@ def _pin(pin: Pin, extent: Extent, fixed: bool) -> Node:
     )[pin.letter, tooltip and h.span(".tooltip")[tooltip]]
 
 
-def figure(name: str, heading: Node, *tools: Node, caption: str = "") -> Node:
+def figure(name: str, heading: Node, *tools: Node, caption: Node = "") -> Node:
     """A plot with a heading, and under it `caption`, or else the scene's text "<name>-caption"."""
     below = h.p[caption] if caption else text(f"{name}-caption")
     return h.section(".view")[h.header[h.h2[heading], tools], plot(name), h.div(".caption")[below]]

@@ -76,8 +76,9 @@ def charts(plane: Plane) -> Node:
         slope = "Where a curve nears 0, the loss is flat and teaches little."
     else:
         slope = "Only p(1 − p) times this slope reaches the logit."
-    captions = {
-        ("losses", "Loss"): f"What an answer costs. Change the axes to see it against the {other}.",
+    hint = needs_server(f" Change the axes to see it against the {other}.")
+    captions: dict[tuple[str, str], Node] = {
+        ("losses", "Loss"): ["What an answer costs.", hint],
         ("slopes", "Slope of the loss"): slope,
         ("signals", "Error signal"): (
             f"How hard each teaches {output}, from the wrong extreme to its target, {target}."
@@ -216,7 +217,7 @@ def summary(entries: tuple[Entry, ...], how: Descent, finished: bool) -> Node:
                 panels.named(entry),
                 share,
                 *(number(s, 3) for s in signals),
-                [bar, descent.outcome(run)] if finished else "Play the race to its end",
+                [bar, descent.outcome(run)] if finished else "Shown at the last step",
             ]
         )
     if how.head == "softmax":

@@ -53,7 +53,7 @@ def layout(
         h.p(".hint.note")[objective.note],
     ]
     reading = isinstance(objective, Formula) and row(
-        slots.text("reading", "grow"), formula.reading_menu(objective)
+        slots.text("reading", "grow"), formula.reading_menu(link, objective)
     )
     race = [
         controls.player(descent.STEP),

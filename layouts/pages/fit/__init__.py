@@ -11,7 +11,7 @@ from htpy import Node
 from layouts.components import controls, readouts, slots
 from layouts.components.arrangement import fold, row, stack, workspace
 from layouts.components.examples import example_row
-from layouts.components.rendering import control
+from layouts.components.rendering import control, needs_server
 from layouts.engine.call import EMPTY, Call, call
 from layouts.engine.formatting import count, number
 from layouts.engine.link import Link, Texts, value_in
@@ -77,8 +77,14 @@ TYPED_POINT = tuple(
 )
 # Every request reads a table again, so a large one is not swept.
 MOST_SWEPT_ROWS = 5000
-CLICK = "Click to add an outlier, or on a point to remove it. Hollow points lie beyond the edge."
-DRAG = "The limits take the place of the points, and cost nothing between them. Drag the squares."
+CLICK: Node = [
+    needs_server("Click to add an outlier, or on a point to remove it. "),
+    "Hollow points lie beyond the edge.",
+]
+DRAG: Node = [
+    "The limits take the place of the points, and cost nothing between them.",
+    needs_server(" Drag the squares."),
+]
 
 
 def layout(kind: str, source: Source, selection: columns.Selection | None) -> Node:

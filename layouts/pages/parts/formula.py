@@ -96,6 +96,8 @@ def _complaint(link: Link, prefix: str, text: str) -> str:
 
 
 def box(link: Link, prefix: str = "") -> Node:
+    if text_setting(prefix).key not in link.settings:
+        return None  # The formula was made in Python, so the link has no say in it.
     draft = link.texts[draft_setting(prefix).key]
     reason, _, excerpt = (draft and _complaint(link, prefix, draft)).partition(": ")
     refusal = h.p(".alarm.refusal", role="alert")[
@@ -104,8 +106,9 @@ def box(link: Link, prefix: str = "") -> Node:
     return [controls.text_box(text_setting(prefix), refused=draft), draft and refusal]
 
 
-def reading_menu(formula: Formula, prefix: str = "") -> Node:
-    return controls.select(reading_setting(formula.formula, prefix))
+def reading_menu(link: Link, formula: Formula, prefix: str = "") -> Node:
+    setting = reading_setting(formula.formula, prefix)
+    return setting.key in link.settings and controls.select(setting)
 
 
 def explanation(formula: Formula, head: str = "tanh") -> Node:

@@ -58,7 +58,7 @@ class Panel:
         remove = control(PanelList.key, controls.button("×", "remove", str(i), ".remove", **named))
         inputs = objective is not None and parameter_controls(objective, f"{i}.")
         if isinstance(objective, Formula):
-            reading = [slots.text(f"reading-{i}"), formula.reading_menu(objective, f"{i}.")]
+            reading = [slots.text(f"reading-{i}"), formula.reading_menu(link, objective, f"{i}.")]
             inputs = [
                 formula.box(link, f"{i}."),
                 inputs,
