@@ -106,7 +106,7 @@ def _bar(view: View, navigation: Mapping[str, Page]) -> Node:
     ]
     welcome = h.div(".welcome")[
         h.span["Outputs from"],
-        controls.button("0 to 1, as in PyTorch", "head", "sigmoid", ".button.primary"),
+        controls.button("0 to 1, as in PyTorch", "head", "sigmoid"),
         h.span["or"],
         controls.button("−1 to 1, as in the paper", "head", "tanh"),
     ]

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
+from difflib import get_close_matches
 from functools import cached_property
 from typing import Any
 from urllib.parse import quote, urlencode
@@ -98,6 +99,8 @@ class Link:
             names = ", ".join(map(quoted, unused[:5])) + (" and more" if unused[5:] else "")
             meant = [key for key in self.settings if key.partition(".")[2] in unused]
             hint = f" A panel's has its number, as in {quoted(meant[0])}." if meant else ""
+            if not meant and (close := get_close_matches(unused[0], self.settings, 1, 0.8)):
+                hint = f" Did you mean {quoted(close[0])}?"
             self.notices.append(f"Ignored {names}: this view has no such setting.{hint}")
 
     @cached_property

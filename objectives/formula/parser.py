@@ -97,6 +97,9 @@ def _parsed(text: str) -> tuple[Node, dict[str, int]]:
     for token, depth in tokens(text):
         if depth > DEEPEST:
             raise _error(text, token, f"goes past the limit of {DEEPEST} nested brackets")
+        if token.type == "UNKNOWN" and token in ("softmax", "log_softmax", "cross_entropy"):
+            advice = "(choose the softmax under Outputs, and write -ln p for cross-entropy)"
+            raise _error(text, token, f"works on one output, so it cannot hold “{token}” {advice}")
         if token.type == "UNKNOWN":
             raise _error(text, token, f"has “{token}”, which is not a known letter or function,")
         if token.type == "NAME":

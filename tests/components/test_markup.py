@@ -84,3 +84,10 @@ def test_play_comes_first_under_one_plot_alone():
 def test_the_textbook_cross_entropy_is_no_mistake_under_a_softmax(head, warned):
     html = site.html(opened("", f"formula=-sum(y*log(p))&head={head}"))
     assert ("does not reward right answers" in html) == warned
+
+
+@pytest.mark.parametrize(("head", "offered"), [("sigmoid", True), ("softmax", False)])
+def test_a_panel_that_cannot_be_drawn_has_no_sliders(head, offered):
+    assert (
+        'data-slider="1.m"' in site.html(opened("compare", f"panels=tn&head={head}"))
+    ) == offered

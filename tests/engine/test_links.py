@@ -143,3 +143,15 @@ def test_a_zoom_is_kept_in_the_link_and_undone_by_reset():
     extent = opened("", zoomed.link.query).scene.plots["contour"].axes.extent
     assert (extent.x, extent.y) == ((0, 0.5), (-1, 0))
     assert shown(edited(zoomed, "reset")) == shown(opened(""))
+
+
+@pytest.mark.parametrize(("typed", "meant"), [("panel=ce", "panels"), ("epocs=5", "epochs")])
+def test_a_mistyped_key_gets_a_suggestion(typed, meant):
+    [notice] = opened("train", typed).link.notices
+    assert notice.endswith(f"Did you mean “{meant}”?")
+
+
+@pytest.mark.parametrize("typed", ["-log(softmax(z))", "F.cross_entropy(z, y)"])
+def test_a_formula_with_a_softmax_is_told_where_to_find_one(typed):
+    [notice] = opened("", f"formula={typed}").link.notices
+    assert "choose the softmax under Outputs" in notice

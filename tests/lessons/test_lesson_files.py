@@ -336,3 +336,9 @@ def test_a_server_has_the_folders_lessons_and_images(tmp_path, monkeypatch, capf
         with pytest.raises(HTTPError, match="404"):
             fetch(f"{address}_image/broken.md")
     assert "broken.md, line 1" in capfd.readouterr().err
+
+
+@pytest.mark.parametrize(("word", "veiled"), [("onn", True), ("Yes", True), ("Off", False)])
+def test_a_mistyped_veil_gives_nothing_away(tmp_path, word, veiled):
+    view = view_of(tmp_path, written(question=f"veil: {word}\n\nHow much?\n\n= 1 ± 0"))
+    assert bool(view.scene.plots) != veiled

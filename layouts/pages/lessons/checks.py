@@ -56,7 +56,8 @@ def borrowed(header: Header, pages: Mapping[str, Page]) -> Borrowed:
         controls = [
             _control(entry, views) for entry in lists["controls"] if entry != _RETIRED_CONTROL
         ]
-    veiled = header.get("veil", (0, ""))[1].casefold() in ("on", "yes", "true")
+    # A mistyped word veils the view, since the other mistake would give the answer away.
+    veiled = header.get("veil", (0, ""))[1].casefold() not in ("", "off", "no", "false", "0")
     return Borrowed(address, tuple(plots), tuple(readouts), tuple(controls), veiled)
 
 

@@ -65,6 +65,8 @@ class Panel:
                 readouts.formula(objective.latex_for(link.texts.get("head", "tanh")), wraps=True),
                 reading,
             ]
+        elif objective and objective.refusal(link.texts.get("head", "tanh")):
+            inputs = None
         name = slots.text(f"heading-{i}")
         return h.section(".panel")[
             h.header[h.h2[h.a(href=href, title="Open in Explore")[name] if href else name], remove],

@@ -5,7 +5,7 @@ from layouts.engine.scene import Example
 SATURATED_START = Example(
     "Saturated start",
     "Huge initial weights start both networks sure and often wrong: "
-    "cross-entropy recovers, while squared error barely pushes and lags behind.",
+    "cross-entropy recovers, while squared error barely pushes and can stay stuck.",
     {"panels": "ce,mse", "scale": "30", "epochs": "50"},
 )
 WRONG_LABELS = Example(
