@@ -118,8 +118,13 @@ def button(label: Node, key: str, value: str = "", style: str = ".button", **mor
 @component
 def option(page: Rendering, /, setting: Choice, value: str, **more: Any) -> Node:
     chosen = page.view.link.texts[setting.key] == value
-    radio = h.input(type="radio", name=setting.key, value=value, checked=chosen, autocomplete="off")
-    return h.label(".option", **more)[radio, setting.options[value]]
+    return _option(setting.key, value, setting.options[value], chosen, tuple(more.items()))
+
+
+@cached_html
+def _option(key: str, value: str, label: str, chosen: bool, more: tuple[Any, ...]) -> Node:
+    radio = h.input(type="radio", name=key, value=value, checked=chosen, autocomplete="off")
+    return h.label(".option", **dict(more))[radio, label]
 
 
 def choice(setting: Choice, style: str = ".choice") -> Node:

@@ -18,9 +18,7 @@ def share(page: Rendering, known: Mapping[str, str]) -> Node:
     hidden = page.view.presentation.hidden
     labels = {key: known.get(key, key) for key in hidden} | page.hideable
     ticks = [
-        h.label[h.input(type="checkbox", value=key, checked=key in hidden), label]
-        for key, label in labels.items()
-        if key != PROJECTOR.key
+        _tick(key, name, key in hidden) for key, name in labels.items() if key != PROJECTOR.key
     ]
     local = h.p("#share-local.alarm")[
         "Only this computer can open that address. For a class, start Loss Atlas with ",
@@ -96,7 +94,7 @@ def export(page: Rendering) -> Node:
 
 
 def _interactive_page(page: Rendering) -> Node:
-    ticks = [h.label[h.input(type="checkbox", value=key), page.label(key)] for key in page.sliders]
+    ticks = [_tick(key, page.label(key), False) for key in page.sliders]
     own_data = page.view.link.texts.get("data") == "table"
     return h.fieldset("#export-page.stack")[
         h.legend["One HTML file that works with no server"],
@@ -111,6 +109,11 @@ def _interactive_page(page: Rendering) -> Node:
             h.p("#export-trouble.alarm", role="alert"),
         ),
     ]
+
+
+@cached_html
+def _tick(key: str, label: str, checked: bool) -> Node:
+    return h.label[h.input(type="checkbox", value=key, checked=checked), label]
 
 
 @cached_html
