@@ -3,7 +3,7 @@
 import { all, on } from "./dom.js";
 import { notify } from "./messages.js";
 
-// A second press within this time is half of a double click.
+// The browser counts the clicks of a mouse. Any other second press within this time counts too.
 const DOUBLE_CLICK_MS = 600;
 
 /** @param {(edit: import("./session.js").Edit) => void} edit @param {import("./player.js").Player} player */
@@ -15,7 +15,7 @@ export function listenToControls(edit, player) {
   // After a press that removes something, another control may have moved under the pointer.
   let removedAt = -Infinity;
   on("click", "[data-once], .panel a", (element, event) => {
-    const repeated = event.timeStamp - removedAt < DOUBLE_CLICK_MS;
+    const repeated = event.detail > 1 || event.timeStamp - removedAt < DOUBLE_CLICK_MS;
     if (repeated || ("once" in element.dataset && document.body.classList.contains("behind"))) {
       event.preventDefault();
     } else if ("once" in element.dataset) removedAt = event.timeStamp;
