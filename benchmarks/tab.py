@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 import orjson
 
+from layouts.components.controls import PLAYED
 from layouts.engine.sweep import pieces
 from objectives import CATALOG
 
@@ -68,7 +69,7 @@ class Tab:
     def sweeps(self, near: str = "") -> list[dict[str, Any]]:
         """Every piece of the sliders that are near or likely, and the coarse pass of the others."""
         chosen = CATALOG[self.settings.get("objective", "mse")]
-        whole = {near, "step", "epoch", *([] if self.page else chosen.parameters)}
+        whole = {near, *PLAYED, *([] if self.page else chosen.parameters)}
         requests = []
         for key, slider in sorted(self.sliders.items(), key=lambda item: item[0] != near):
             if slider.sweeping == "ahead" or (key == near and slider.sweeping != "never"):
