@@ -3,8 +3,18 @@
 import { all, on } from "./dom.js";
 import { notify } from "./messages.js";
 
-// The browser counts the clicks of a mouse. Any other second press within this time counts too.
+// The browser counts the clicks of a mouse. A second tap or key press is part of a double click
+// if it comes this soon and this near.
 const DOUBLE_CLICK_MS = 600;
+const DOUBLE_CLICK_PIXELS = 24;
+
+/** @param {MouseEvent} click @param {MouseEvent} [before] */
+function repeats(click, before) {
+  if (click.detail > 1) return true;
+  if (!before || click.timeStamp - before.timeStamp > DOUBLE_CLICK_MS) return false;
+  return Math.hypot(click.clientX - before.clientX, click.clientY - before.clientY) <
+    DOUBLE_CLICK_PIXELS;
+}
 
 /** @param {(edit: import("./session.js").Edit) => void} edit @param {import("./player.js").Player} player */
 export function listenToControls(edit, player) {
@@ -13,12 +23,13 @@ export function listenToControls(edit, player) {
   });
 
   // After a press that removes something, another control may have moved under the pointer.
-  let removedAt = -Infinity;
+  /** @type {MouseEvent | undefined} */
+  let removal;
   on("click", "[data-once], .panel a", (element, event) => {
-    const repeated = event.detail > 1 || event.timeStamp - removedAt < DOUBLE_CLICK_MS;
-    if (repeated || ("once" in element.dataset && document.body.classList.contains("behind"))) {
+    const removes = "once" in element.dataset;
+    if (repeats(event, removal) || (removes && document.body.classList.contains("behind"))) {
       event.preventDefault();
-    } else if ("once" in element.dataset) removedAt = event.timeStamp;
+    } else if (removes) removal = event;
   });
   on("click", "button[name]", (button, { defaultPrevented }) => {
     if (!defaultPrevented) edit({ key: button.name, value: button.value });

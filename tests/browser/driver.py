@@ -98,7 +98,7 @@ class Driver:
         self.rest()
 
     def wait_out_double_click(self):
-        """A button that removes something ignores a second press that comes sooner."""
+        """A button that removes something ignores a sooner second press in the same place."""
         self.page.wait_for_timeout(600)
 
     def type(self, key, text):
@@ -132,8 +132,12 @@ class Driver:
     def slide(self, key, value):
         """Move a grabbed thumb to the stop with this value, and wait for its frame."""
         self.page.mouse.move(*self.thumb(key, value))
-        expect(self.box(key)).to_have_value(f"{value:g}")
-        self.page.wait_for_function("() => !document.body.classList.contains('behind')")
+        # Both must hold at once. The box shows the thumb's value while there is no frame at all,
+        # and a neighbour's value while that neighbour's frame stands in.
+        self.page.wait_for_function(
+            "([box, text]) => box.value === text && !document.body.classList.contains('behind')",
+            arg=[self.box(key).element_handle(), f"{value:g}"],
+        )
 
     def release(self):
         self.page.mouse.up()

@@ -98,7 +98,6 @@ def test_panels_are_added_tuned_removed_linked_and_opened_in_explore(atlas):
 
 def test_memory_levels_off_as_pages_and_panels_come_and_go(atlas):
     def use_and_measure():
-        atlas.wait_out_double_click()
         atlas.follow("MSE")
         atlas.page.go_back()
         atlas.rest()

@@ -133,6 +133,20 @@ def test_a_double_click_removes_one_panel_which_can_be_brought_back(tab):
     assert tab.link == {"panels": "mse,cfm,ce", "2.beta": "9"}
 
 
+def test_right_after_a_removal_a_repeated_press_is_ignored_and_a_click_elsewhere_counts(tab):
+    # Every event seems to come at the same moment, as it nearly does on a very fast machine.
+    tab.page.add_init_script("Object.defineProperty(Event.prototype, 'timeStamp', {value: 0})")
+    tab.open("compare?panels=mse,cfm,ce,nce")
+    for _ in range(2):
+        tab.page.get_by_label("Remove panel 1").press("Enter")
+        tab.rest()
+    assert tab.link == {"panels": "cfm,ce,nce"}
+    tab.press_named("Remove panel 3")
+    assert tab.link == {"panels": "cfm,ce"}
+    tab.follow("CE")
+    assert tab.link["objective"] == "ce"
+
+
 def test_play_goes_on_after_a_lost_sweep(tab):
     lost = []
 
