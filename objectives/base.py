@@ -75,17 +75,22 @@ class Objective(ABC):
         """-∂excess/∂a, where back-propagation starts. Shape (..., M)."""
         return self._answer(self._error_signal, y, t)
 
-    def loss(self, logits: ArrayLike, target: ArrayLike, head: str = "sigmoid") -> Array:
+    def loss(self, logits: ArrayLike, target: ArrayLike, head: str | None = None) -> Array:
         """The loss of each pattern, as a library gives it. Logits (..., M) give shape (...).
 
         For "sigmoid" the target is zeros and ones in the logits' shape, and for "softmax" a class
-        index. For "tanh" it is ±1, and the loss is `excess` at y = tanh(logits/2).
+        index. For "tanh" it is ±1, and the loss is `excess` at y = tanh(logits/2). Without a
+        head, it is `default_head`.
         """
         return self._answer_in_blocks(self.unchecked_loss, logits, target, head)
 
-    def loss_gradient(self, logits: ArrayLike, target: ArrayLike, head: str = "sigmoid") -> Array:
+    def loss_gradient(self, logits: ArrayLike, target: ArrayLike, head: str | None = None) -> Array:
         """∂loss/∂logits for each pattern. Shape (..., M)."""
         return self._answer_in_blocks(self.unchecked_loss_gradient, logits, target, head)
+
+    @property
+    def default_head(self) -> str:
+        return "sigmoid"
 
     def refusal(self, head: str) -> str:
         """A sentence on why this objective cannot be used with `head`, or "" if it can."""
@@ -240,8 +245,9 @@ class Objective(ABC):
             return ask(*np.broadcast_arrays(y, t))
 
     def _answer_in_blocks(
-        self, ask: Callable[[Array, Array, str], Array], z: Array, target: Array, head: str
+        self, ask: Callable[[Array, Array, str], Array], z: Array, target: Array, head: str | None
     ) -> Array:
+        head = self.default_head if head is None else head
         heads.check_head(head)
         if refusal := self.refusal(head):
             raise InputError(refusal)

@@ -67,8 +67,9 @@ def rewarded_classes(loss: Evaluator) -> int:
     values = loss.at(y, t, differentiate=False).value + np.zeros_like(y)
     right, wrong = values
     level = np.isclose(right, wrong, rtol=1e-9, atol=0)
-    lower = ((right < wrong) | level).all(axis=-1) & ~level.all(axis=-1)
     flat = np.ptp(values, axis=(0, -1)) < 1e-9
+    # A tiny ε tilts a flat loss by a trifle, which is no reward.
+    lower = ((right < wrong) | level).all(axis=-1) & ~level.all(axis=-1) & ~flat
     return int(np.max(lower.sum(axis=0) * (lower | flat).all(axis=0)))
 
 

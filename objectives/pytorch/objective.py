@@ -55,6 +55,10 @@ class TorchLoss(Objective):
     def short_name(self) -> str:  # type: ignore[override]
         return self.label
 
+    @property
+    def default_head(self) -> str:
+        return "softmax" if self.runner.head == "softmax" else "sigmoid"
+
     def refusal(self, head: str) -> str:
         if (head == "softmax") == (self.runner.head == "softmax"):
             return ""

@@ -185,3 +185,11 @@ def test_squared_error_follows_a_noisy_target(head):
     noisy, z, t = get("an"), np.array([0.3, -1.2, 2.0]), np.array([1.0, -1.0, -1.0])
     push = get("mse").logit_push(z, t + noisy.noise(3)[0], head)
     assert push == pytest.approx(noisy.logit_push(z, t, head))
+
+
+@pytest.mark.parametrize("guard", ["eps", "1e-12", "1e-9", "1e-7"])
+def test_a_guard_inside_the_logarithm_does_not_change_who_is_the_label(guard):
+    guarded = get("formula", formula=f"-y*log(p + {guard})")
+    logits = np.array([0.3, -1, 2])
+    expected = np.log(np.exp(logits).sum()) - logits[0]
+    assert guarded.loss(logits, 0, "softmax") == pytest.approx(expected, rel=1e-6)
