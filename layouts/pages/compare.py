@@ -49,7 +49,10 @@ def layout(link: Link, shown: list[panels.Panel], how: Descent, step: int) -> No
         ],
         h.div(".dock")[controls.player(descent.STEP), controls.slider(descent.RATE)],
         h.div(".options")[
-            descent.options(objectives, plane), slots.text("scale", "hint"), PANELS.adder(link)
+            descent.options(objectives, plane),
+            slots.text("scale", "hint"),
+            PANELS.adder(link),
+            panels.glossary(shown),
         ],
     ]
     gallery = [

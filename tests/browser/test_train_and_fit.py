@@ -38,7 +38,7 @@ def test_scrubbing_and_playing_show_each_epochs_own_network(atlas):
 
 def test_the_trained_boundary_follows_a_slider_that_retrains(atlas):
     atlas.open("train?panels=mse,ce&epochs=20")
-    accuracy = f"Test {own_accuracy('ce', 20, flipped=0.3):.1f}%"
+    accuracy = f"Test accuracy {own_accuracy('ce', 20, flipped=0.3):.1f}%"
     expect(atlas.slot("outcome-2")).not_to_contain_text(accuracy)
     atlas.grab("flipped")
     atlas.slide("flipped", 0.3)

@@ -181,3 +181,11 @@ def named(entry: Entry) -> Node:
 
 def legend(entries: tuple[Entry, ...]) -> Node:
     return readouts.legend(map(named, entries))
+
+
+def glossary(panels: list[Panel]) -> Node:
+    """The full names for the abbreviations in the panels' headings."""
+    objectives = (panel.objective for panel in panels if panel.objective)
+    names = {o.short_name: o.name for o in objectives if sum(map(str.isupper, o.short_name)) > 1}
+    entries = [h.li[h.b[short], f" {name}"] for short, name in names.items()]
+    return entries and h.ul(".glossary.hint")[entries]

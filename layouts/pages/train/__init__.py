@@ -155,7 +155,7 @@ def scene(link: Link) -> Scene:
             slots.text("repeats"),
             view == "scores" and h.div(".views.thirds")[charts],
             h.div(class_=["gallery", view], data_panels=len(cards))[cards],
-            slots.text("reading", "caption"),
+            h.div[slots.text("reading", "caption"), panels.glossary(shown)],
         )
         below = view == "scores" and slots.text("recalls")
         return workspace(side(link, experiment), main, below, "train")
