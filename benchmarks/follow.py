@@ -13,7 +13,7 @@ STUDENTS = math.ceil(100 * SCALE)
 WITHIN, LONGEST = 5, 25  # Seconds for all to make their edit, and until the lecture moves on.
 MOST_SLOWING = 3
 EDITS = {"train": "Train: a learning rate", "compare": "Compare: a start"}
-WAITS = ["edit", "sweep", "Explore meanwhile", "Explore, idle"]
+WAITS = ["edit", "sweep, first pass", "sweep, untouched", "Explore meanwhile", "Explore, idle"]
 
 
 def report(runs: dict[str, Run]) -> None:

@@ -22,6 +22,7 @@ from gevent.pool import Group  # type: ignore[import-untyped]
 from locust import FastHttpUser, events, task
 
 from benchmarks.tab import CALLBACK, OBJECTIVES, Edit, Tab, explore_edit, own_edit, train_edit
+from layouts.components.assets import ASSETS
 from objectives import get
 
 # What the page's HTML names, and what the page asks for besides.
@@ -29,6 +30,9 @@ NAMED = re.compile(r'(?:src="|href="(?=/_static)|url\("?(?=/)|plotly&#34;:&#34;)
 LATER = ["/_dash-layout", "/_dash-dependencies"]
 HEADERS = {"Accept-Encoding": "gzip", "Content-Type": "application/json"}
 BETA = get("cfm").parameters["beta"]
+# The replay takes its pauses from the script itself, so that the two cannot drift apart.
+_SCRIPT = (ASSETS / "scripts/sweeps.js").read_text("utf-8")
+PAUSES_MS, PATIENCE = map(json.loads, re.findall("const (?:PAUSES_MS|PATIENCE) = (.+);", _SCRIPT))
 
 seats = count()
 records: list[tuple[str, float, float, str]] = []  # As `crowd.Record`.
@@ -69,8 +73,9 @@ class Visitor(FastHttpUser):
     def on_start(self) -> None:
         self.seat = next(seats)
         self.random = Random(self.seat)
-        self.background, self.two_at_a_time = Group(), Semaphore(2)
-        self.wanted: dict[bytes, object] = {}
+        self.background, self.refusals = Group(), 0
+        self.two_at_a_time = {urgent: Semaphore(2) for urgent in (True, False)}
+        self.wanted: dict[tuple[bytes, bool], dict[str, Any]] = {}
         self.digests: dict[str, list[str]] = {}
 
     def ask(
@@ -117,17 +122,20 @@ class Visitor(FastHttpUser):
 
     def fetch_ahead(self, tab: Tab, name: str, near: str = "") -> None:
         """Start on the pieces that the view lacks, and drop those that it has no use for now."""
-        requests = {orjson.dumps(request): request for request in tab.sweeps(near)}
-        before, self.wanted = self.wanted, dict(requests)
+        requests = {(orjson.dumps(r), r["slider"] == near): r for r in tab.sweeps(near)}
+        before, self.wanted = self.wanted, requests
         for piece, request in requests.items():
             if piece not in before:
-                self.background.spawn(self.sweep, name, piece, request, request["slider"] == near)
+                self.background.spawn(self.sweep, name, piece, request)
 
-    def sweep(self, name: str, piece: bytes, request: dict[str, Any], urgent: bool) -> None:
+    def sweep(self, name: str, piece: tuple[bytes, bool], request: dict[str, Any]) -> None:
         """As in `sweeps.js`. The server may answer with only the first of the stops."""
-        stops, refusals = request["stops"], 0
-        with timed(name), self.two_at_a_time:
+        stops, urgent = request["stops"], piece[1]
+        kind = "untouched" if not urgent else "first pass" if stops[0] == 0 else "other stops"
+        with timed(f"{name}, {kind}"), self.two_at_a_time[urgent]:
             while stops:
+                pause = PAUSES_MS[self.refusals] * (1 if urgent else PATIENCE)
+                gevent.sleep(pause / 1000 * (1 + self.random.random()))
                 if piece not in self.wanted:
                     raise gevent.GreenletExit
                 place = f"{request['slider']} {stops}"
@@ -135,16 +143,15 @@ class Visitor(FastHttpUser):
                     request | {"stops": stops, "known": self.digests.get(place, [])}
                 )
                 status, content = self.ask(f"/_sweep?v=0&of={quote(body)}", urgent=urgent)
-                if status == 200:
+                if status not in (0, 200, 202, 503):
+                    raise gevent.GreenletExit
+                if status != 200:
+                    self.refusals = min(self.refusals + 1, len(PAUSES_MS) - 1)
+                else:
+                    self.refusals //= 2
                     answer = orjson.loads(content)
                     self.digests[place] = [track["digest"] for track in answer["tracks"]]
-                    stops, refusals = stops[len(answer["stops"]) :], 0
-                elif status in (0, 202, 503):
-                    pause = min(0.1 * 2**refusals, 1) if urgent else min(0.25 * 8**refusals, 8)
-                    gevent.sleep(pause * (1 + self.random.random()))
-                    refusals += 1
-                else:
-                    raise gevent.GreenletExit
+                    stops = stops[len(answer["stops"]) :]
 
     def explore(self, name: str, pause: float) -> None:
         """About as many edits as a student makes, one at a time and with no sweeps."""

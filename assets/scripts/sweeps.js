@@ -11,6 +11,10 @@ const MOST_GAP = 3;
 // These sliders are likely to be dragged next: one with Play, or one of the chosen objective.
 const LIKELY = ".player *, .explore .dock > .slider *, .family:has(:checked) *";
 const AT_ONCE = 2;
+// The pause before a request grows with the server's refusals, to leave a full server its edits.
+const PAUSES_MS = [0, 50, 100, 200, 400, 800, 1600, 3200];
+// Frames that nobody waits for pause this many times as long.
+const PATIENCE = 5;
 
 class Sweep {
   /** @type {Map<number, Frame>} */
@@ -29,6 +33,8 @@ export class Sweeps {
   #sweeps = new Map();
   /** The key of the slider that the user is at. */
   #near = "";
+  /** Recent refusals. The count outlasts an edit, as a full server does. */
+  #refusals = 0;
   /** @type {Set<Promise<void>>} */
   underWay = new Set();
 
@@ -110,16 +116,15 @@ export class Sweeps {
     for (const stop of wanted.stops) asked.add(stop);
     sweep.requests += 1;
     try {
-      let text = await withRetries("sweep", ask);
-      for (let refusals = 0; !text && sweep.view === view; refusals++) {
-        // Frames that nobody waits for are asked for less often, to leave a full server its edits.
+      let text = "";
+      while (!text && sweep.view === view) {
         const spread = 1 + Math.random(), since = performance.now();
         const pause = () =>
-          wanted.slider === this.#near
-            ? Math.min(100 * 2 ** refusals, 1000)
-            : Math.min(250 * 8 ** refusals, 8000);
+          PAUSES_MS[this.#refusals] * (wanted.slider === this.#near ? 1 : PATIENCE);
         while (sweep.view === view && performance.now() < since + spread * pause()) await sleep(50);
         text = await withRetries("sweep", ask);
+        if (text) this.#refusals = Math.floor(this.#refusals / 2);
+        else if (sweep.view === view && this.#refusals + 1 in PAUSES_MS) this.#refusals += 1;
       }
       if (sweep.view !== view) return;
       /** @type {import("../types.d.ts").Sweep} */

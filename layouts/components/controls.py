@@ -61,14 +61,14 @@ def slider(page: Rendering, setting: Number) -> Node:
     key, sweeping = setting.key, page.view.scene.sweeping(setting.key)
     if sweeping != "never" and key not in page.view.presentation.hidden:
         page.sliders.setdefault(key, setting)
-    track = _track(setting, page.view.link.texts[key], page.label(key), sweeping)
-    return control(key, h.div(".slider")[box(setting), track])
+    text, label = page.view.link.texts[key], page.label(key)
+    return control(key, _slider(setting, text, label, sweeping, page.saved))
 
 
 @cached_html
-def _track(setting: Number, text: str, label: str, sweeping: str) -> Node:
+def _slider(setting: Number, text: str, label: str, sweeping: str, saved: bool) -> Node:
     key, stops = setting.key, setting.stops
-    return h.input(
+    track = h.input(
         id=f"slider-{key}",
         type="range",
         max=len(stops) - 1,
@@ -81,20 +81,25 @@ def _track(setting: Number, text: str, label: str, sweeping: str) -> Node:
         data_pieces=json.dumps(pieces(len(stops)), separators=(",", ":")),
         data_sweeping=sweeping,
     )
+    return h.div(".slider")[_box(setting, text, label, "", saved), track]
 
 
 @component
 def player(page: Rendering, setting: Number) -> Node:
     """A slider that can also move by itself."""
-    name = setting.label.lower()
     if setting.key not in page.view.presentation.hidden:
         page.sliders = {setting.key: setting, **page.sliders}
-    keys = [
-        h.button(".button.primary.play", data_play=setting.key, aria_label="Play"),
-        h.button(".button", data_play=setting.key, value="-1", aria_label=f"Previous {name}")["‹"],
-        h.button(".button", data_play=setting.key, value="1", aria_label=f"Next {name}")["›"],
+    keys = _play_buttons(setting.key, setting.label.lower())
+    return control(setting.key, h.div(".player")[keys, slider(setting)])
+
+
+@cached_html
+def _play_buttons(key: str, name: str) -> Node:
+    return h.div(".keys")[
+        h.button(".button.primary.play", data_play=key, aria_label="Play"),
+        h.button(".button", data_play=key, value="-1", aria_label=f"Previous {name}")["‹"],
+        h.button(".button", data_play=key, value="1", aria_label=f"Next {name}")["›"],
     ]
-    return control(setting.key, h.div(".player")[h.div(".keys")[keys], slider(setting)])
 
 
 @component
@@ -110,27 +115,39 @@ def for_number(page: Rendering, setting: Number) -> Node:
     return slider(setting) if setting.stops else box(setting)
 
 
-def button(label: Node, key: str, value: str = "", style: str = ".button", **more: Any) -> Node:
+def button(label: str, key: str, value: str = "", style: str = ".button", **more: Any) -> Node:
     """A button that gives `value` to the setting or action called `key`."""
-    return needs_server(h.button(style, name=key, value=value, **more)[label])
+    return needs_server(_button(label, style, name=key, value=value, **more))
+
+
+@cached_html
+def _button(label: str, style: str, **attributes: Any) -> Node:
+    return h.button(style, **attributes)[label]
 
 
 @component
 def option(page: Rendering, /, setting: Choice, value: str, **more: Any) -> Node:
     chosen = page.view.link.texts[setting.key] == value
-    return _option(setting.key, value, setting.options[value], chosen, tuple(more.items()))
+    return _option(setting.key, value, setting.options[value], chosen, **more)
 
 
 @cached_html
-def _option(key: str, value: str, label: str, chosen: bool, more: tuple[Any, ...]) -> Node:
+def _option(key: str, value: str, label: str, chosen: bool, **more: Any) -> Node:
     radio = h.input(type="radio", name=key, value=value, checked=chosen, autocomplete="off")
-    return h.label(".option", **dict(more))[radio, label]
+    return h.label(".option", **more)[radio, label]
 
 
-def choice(setting: Choice, style: str = ".choice") -> Node:
+@component
+def choice(page: Rendering, setting: Choice, style: str = ".choice") -> Node:
     """All the options side by side."""
-    options = [option(setting, value) for value in setting.options]
-    return control(setting.key, h.div(style, role="radiogroup", aria_label=setting.label)[options])
+    return control(setting.key, _choice(setting, page.view.link.texts[setting.key], style))
+
+
+@cached_html
+def _choice(setting: Choice, chosen: str, style: str) -> Node:
+    return h.div(style, role="radiogroup", aria_label=setting.label)[
+        [_option(setting.key, *option, option[0] == chosen) for option in setting.options.items()]
+    ]
 
 
 def chips(heading: str, buttons: Iterable[Node]) -> Node:

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 import htpy as h
 from htpy import Node
+from markupsafe import Markup
 
 from layouts.components.arrangement import row, stack
 from layouts.components.rendering import Rendering, cached_html, component
@@ -17,9 +18,14 @@ def share(page: Rendering, known: Mapping[str, str]) -> Node:
     """It comes after the page, since it lists the controls that the page turned out to have."""
     hidden = page.view.presentation.hidden
     labels = {key: known.get(key, key) for key in hidden} | page.hideable
-    ticks = [
-        _tick(key, name, key in hidden) for key, name in labels.items() if key != PROJECTOR.key
-    ]
+    ticks = [_tick(key, labels[key], key in hidden) for key in labels if key != PROJECTOR.key]
+    plots = page.view.scene.plots_in_sight.items()
+    options = [_option(name, plot.title) for name, plot in plots]
+    return _share(Markup().join(ticks), Markup().join(options), bool(page.view.link.upload))
+
+
+@cached_html
+def _share(ticks: Markup, options: Markup, has_table: bool) -> Node:
     local = h.p("#share-local.alarm")[
         "Only this computer can open that address. For a class, start Loss Atlas with ",
         h.code["--host 0.0.0.0"],
@@ -41,14 +47,12 @@ def share(page: Rendering, known: Mapping[str, str]) -> Node:
             stack(
                 too_long,
                 local,
-                bool(page.view.link.upload) and table,
+                has_table and table,
                 _copyable("share-link", "Link", "Copy the link"),
                 h.fieldset[h.legend["Controls that the link hides"], row(ticks)],
                 h.label(".select")[
                     "The iframe shows",
-                    h.select("#share-plot")[
-                        h.option(value="")["The whole page"], _plot_options(page)
-                    ],
+                    h.select("#share-plot")[_option("", "The whole page"), options],
                 ],
                 _copyable(
                     "share-frame", "For a course page, without the navigation", "Copy the iframe"
@@ -60,14 +64,21 @@ def share(page: Rendering, known: Mapping[str, str]) -> Node:
 
 @component
 def export(page: Rendering) -> Node:
-    scene = page.view.scene
-    plots = [
-        h.option(value=name, data_objective=plot.objective is not None)[plot.title]
-        for name, plot in scene.plots_in_sight.items()
-    ]
-    if len(scene.panels) > 1:
-        plots.append(h.option(value=ALL_PANELS)["All panels"])
-    pytorch = any(plot.objective for plot in scene.plots_in_sight.values()) and [
+    plots = page.view.scene.plots_in_sight
+    options = [_option(name, p.title, p.objective is not None) for name, p in plots.items()]
+    if len(page.view.scene.panels) > 1:
+        options.append(_option(ALL_PANELS, "All panels"))
+    return _export(
+        Markup().join(_tick(key, page.label(key), False) for key in page.sliders),
+        Markup().join(options),
+        has_table=page.view.link.texts.get("data") == "table",
+        has_objective=any(plot.objective for plot in plots.values()),
+    )
+
+
+@cached_html
+def _export(ticks: Markup, options: Markup, *, has_table: bool, has_objective: bool) -> Node:
+    pytorch = has_objective and [
         h.p("#export-no-objective.hint")["For PyTorch code, choose a figure of one objective."],
         h.div("#export-objective.stack")[
             _copyable("export-pytorch", "PyTorch: its objective as a loss", "Copy the PyTorch", 17)
@@ -81,8 +92,8 @@ def export(page: Rendering) -> Node:
         "export",
         "Export",
         stack(
-            _interactive_page(page),
-            h.label(".select")["Figure", h.select("#export-plot")[plots]],
+            _interactive_page(ticks, has_table),
+            h.label(".select")["Figure", h.select("#export-plot")[options]],
             row(saves),
             _if_blocked(),
             _copyable(
@@ -93,9 +104,8 @@ def export(page: Rendering) -> Node:
     )
 
 
-def _interactive_page(page: Rendering) -> Node:
-    ticks = [_tick(key, page.label(key), False) for key in page.sliders]
-    own_data = page.view.link.texts.get("data") == "table"
+@cached_html
+def _interactive_page(ticks: Markup, own_data: bool) -> Node:
     return h.fieldset("#export-page.stack")[
         h.legend["One HTML file that works with no server"],
         ticks
@@ -136,7 +146,6 @@ def _copyable(name: str, label: str, action: str, rows: int = 3) -> Node:
     return [h.label[label, area], h.button(".button", data_copy=name)[action]]
 
 
-def _plot_options(page: Rendering) -> Node:
-    return [
-        h.option(value=name)[plot.title] for name, plot in page.view.scene.plots_in_sight.items()
-    ]
+@cached_html
+def _option(name: str, title: str, has_objective: bool = False) -> Node:
+    return h.option(value=name, data_objective=has_objective)[title]

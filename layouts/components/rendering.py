@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from htpy import Context, Node, fragment
 from markupsafe import Markup
 
-from layouts.engine.cache import cached
+from layouts.engine.cache import P, cached
 from layouts.engine.link import is_private
 from layouts.engine.settings import Number
 from layouts.engine.view import View
@@ -42,12 +42,16 @@ RENDERING: Context[Rendering] = Context("rendering")
 component = RENDERING.consumer
 
 
-def cached_html(build: Callable[..., Node]) -> Callable[..., Markup]:
+def cached_html(build: Callable[P, Node]) -> Callable[P, Markup]:
     """Keep the HTML of a part that most edits leave alone, since rendering is most of their cost.
 
     The part must hold no component, which would need the `Rendering`.
     """
-    return cached(256)(lambda *arguments: Markup(fragment[build(*arguments)]))
+
+    def html(*args: P.args, **kwargs: P.kwargs) -> Markup:
+        return Markup(fragment[build(*args, **kwargs)])
+
+    return cached(256)(html)
 
 
 @component

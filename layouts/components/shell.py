@@ -8,13 +8,21 @@ import htpy as h
 from htpy import Node
 
 from layouts.components import controls, dialogs, slots
-from layouts.components.rendering import RENDERING, Rendering
+from layouts.components.rendering import RENDERING, Rendering, cached_html
 from layouts.engine.link import address
 from layouts.engine.messages import Edit
 from layouts.engine.presentation import PROJECTOR
 from layouts.engine.scene import Page
 from layouts.engine.settings import Number
 from layouts.engine.view import View
+
+_THEME_SWITCH = h.label(".switch")[h.input("#theme", type="checkbox", role="switch"), "Dark"]
+_WELCOME = h.div(".welcome")[
+    h.span["Outputs from"],
+    controls.button("0 to 1, as in PyTorch", "head", "sigmoid"),
+    h.span["or"],
+    controls.button("−1 to 1, as in the paper", "head", "tanh"),
+]
 
 
 def render(
@@ -97,30 +105,22 @@ def _way_back(view: View, navigation: Mapping[str, Page]) -> Node:
 
 def _bar(view: View, navigation: Mapping[str, Page]) -> Node:
     section = view.page.path.partition("/")[0]
-    links = [
-        h.a(
-            href=address(path, {**page.opening, **view.carried}),
-            aria_current="page" if path == section else None,
-        )[page.name]
+    links = tuple(
+        (page.name, address(path, {**page.opening, **view.carried}), path == section)
         for path, page in navigation.items()
-    ]
-    welcome = h.div(".welcome")[
-        h.span["Outputs from"],
-        controls.button("0 to 1, as in PyTorch", "head", "sigmoid"),
-        h.span["or"],
-        controls.button("−1 to 1, as in the paper", "head", "tanh"),
-    ]
+    )
     tools = [
         h.button(".tool", data_dialog="share")["Share"],
         bool(view.scene.plots_in_sight) and h.button(".tool", data_dialog="export")["Export"],
         controls.button("Reset", "reset", style=".tool", title="Back to the defaults"),
         h.div(".projector-switch")[controls.switch(PROJECTOR)],
-        h.label(".switch")[h.input("#theme", type="checkbox", role="switch"), "Dark"],
+        _THEME_SWITCH,
     ]
-    brand = h.a(".brand", href=address(""))["Loss Atlas"]
-    return h.header(".bar")[
-        brand,
-        h.nav[links],
-        not section and not view.link.query and welcome,
-        h.div(".tools")[tools],
-    ]
+    at_home = not section and not view.link.query
+    return h.header(".bar")[_navigation(links), at_home and _WELCOME, h.div(".tools")[tools]]
+
+
+@cached_html
+def _navigation(links: tuple[tuple[str, str, bool], ...]) -> Node:
+    pages = [h.a(href=href, aria_current=here and "page")[name] for name, href, here in links]
+    return [h.a(".brand", href=address(""))["Loss Atlas"], h.nav[pages]]

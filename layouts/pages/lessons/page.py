@@ -178,15 +178,15 @@ def step_buttons(lesson: Lesson, index: int, attempts: Attempts) -> Node:
     buttons = []
     for i, (step, attempt) in enumerate(zip(lesson.steps, attempts, strict=True)):
         state = outcome(step, attempt)
-        button = controls.button(
-            [f"Step {i + 1}", h.span(class_=state)[SIGNS[state]]],
-            "part",
-            str(i + 1),
+        button = h.button(
+            ".button",
+            name="part",
+            value=i + 1,
             aria_label=f"Step {i + 1}: {state}",
             aria_current="step" if i == index else None,
             disabled=i > index and not attempts[i - 1].closed,
         )
-        buttons.append(button)
+        buttons.append(needs_server(button[f"Step {i + 1}", h.span(class_=state)[SIGNS[state]]]))
     return h.div(".chips.steps", role="group", aria_label="Steps")[buttons]
 
 
