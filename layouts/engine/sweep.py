@@ -16,6 +16,8 @@ from objectives.errors import InputError
 
 # An ordinary frame is a tenth of this. A browser could not show a larger one within a drag's step.
 MOST_FRAME_CHARACTERS = 300_000
+# The first pass over a long slider takes the stops that are this many apart.
+COARSE_STEP = 4
 
 
 def pieces(count: int) -> list[list[int]]:
@@ -23,7 +25,7 @@ def pieces(count: int) -> list[list[int]]:
 
     Every student asks for the same pieces wherever their thumb is, so the server can reuse them.
     """
-    coarse = [i for i in range(count) if count <= 20 or i % 4 == 0 or i == count - 1]
+    coarse = [i for i in range(count) if count <= 20 or i % COARSE_STEP == 0 or i == count - 1]
     blocks = (
         [i for i in range(count)[at : at + 32] if i not in coarse] for at in range(0, count, 32)
     )

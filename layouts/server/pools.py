@@ -1,6 +1,6 @@
 """Slow work runs in processes of lower priority, so that it never holds up a quick answer.
 
-Threads would not do: Python runs one at a time, whatever their priority.
+Threads alone would not do: Python runs one at a time, whatever their priority.
 """
 
 import multiprocessing
@@ -68,11 +68,10 @@ class _Entry:
 
 
 class Pool:
-    """One process with a queue. Until it is opened, work runs in the caller's thread."""
+    """A queue for one thread of a helper. Until that starts, work runs in the caller's thread."""
 
-    def __init__(self, niceness: int) -> None:
-        self._niceness = niceness
-        self._pipe: Any = None
+    def __init__(self) -> None:
+        self.pipe: Any = None
         self._entries: list[_Entry] = []
         self._changed = threading.Condition()
 
@@ -82,7 +81,7 @@ class Pool:
 
     def run(self, task: Task[T], *, most_ahead: int, patience: float = 0) -> T:
         """Wait for the answer. Tasks that arrive within `patience` seconds may go first."""
-        if self._pipe is None:
+        if self.pipe is None:
             return run_here(task)
         with self._changed:
             # A class often asks for the same thing at once.
@@ -97,23 +96,16 @@ class Pool:
         answer: T = entry.future.result()
         return answer
 
-    def start_process(self, method: str) -> None:
-        context: Any = multiprocessing.get_context(method)
-        self._pipe, other_end = context.Pipe()
-        context.Process(target=_serve, args=(other_end, self._niceness), daemon=True).start()
-        other_end.close()
-
-    def dispatch(self) -> None:
+    def dispatch(self, on_broken: Callable[[Any], None]) -> None:
         while True:
-            batch = self._next_batch()
+            batch, pipe = self._next_batch(), self.pipe
             try:
-                self._pipe.send([entry.task for entry in batch])
+                pipe.send([entry.task for entry in batch])
                 while batch:
-                    self._finish(batch[0], self._pipe.recv())
+                    self._finish(batch[0], pipe.recv())
                     del batch[0]
             except (EOFError, OSError):
-                if threading.main_thread().is_alive():  # Otherwise the worker itself is ending.
-                    self.start_process("spawn")  # Forking is not safe now that there are threads.
+                on_broken(pipe)
                 while batch:
                     self._finish(batch.pop(), BusyError())
 
@@ -135,7 +127,31 @@ class Pool:
         (entry.future.set_exception if failed else entry.future.set_result)(answer)
 
 
-VIEWS, SWEEPS, LONG = Pool(niceness=6), Pool(niceness=15), Pool(niceness=10)
+class Helper:
+    """A process with a thread for each of its pools."""
+
+    def __init__(self, niceness: int, *pools: Pool) -> None:
+        self.pools, self._niceness, self._lock = pools, niceness, threading.Lock()
+
+    def start(self, method: str) -> None:
+        context: Any = multiprocessing.get_context(method)
+        near_ends, far_ends = zip(*(context.Pipe() for _ in self.pools), strict=True)
+        context.Process(target=_serve, args=(far_ends, self._niceness), daemon=True).start()
+        for pool, near_end, far_end in zip(self.pools, near_ends, far_ends, strict=True):
+            pool.pipe = near_end
+            far_end.close()
+
+    def restart(self, broken_pipe: Any) -> None:
+        """Start anew, unless another pool has seen to that or the worker itself is ending."""
+        with self._lock:
+            current = any(pool.pipe is broken_pipe for pool in self.pools)
+            if current and threading.main_thread().is_alive():
+                self.start("spawn")  # Forking is not safe now that there are threads.
+
+
+VIEWS, LONG, SWEEPS, SLOW_SWEEPS = Pool(), Pool(), Pool(), Pool()
+# A process of their own for the slow sweeps would cost 65 MB, so a thread has to do.
+_HELPERS = Helper(6, VIEWS), Helper(10, LONG), Helper(15, SWEEPS, SLOW_SWEEPS)
 
 
 def run_here(task: Task[T]) -> T:
@@ -145,25 +161,34 @@ def run_here(task: Task[T]) -> T:
 
 def open_pools(method: str) -> None:
     """All the processes start before any thread does, since a fork would copy its locks."""
-    for pool in (VIEWS, SWEEPS, LONG):
-        pool.start_process(method)
-    for pool in (VIEWS, SWEEPS, LONG):
-        threading.Thread(target=pool.dispatch, daemon=True).start()
+    for helper in _HELPERS:
+        helper.start(method)
+    for helper in _HELPERS:
+        for pool in helper.pools:
+            threading.Thread(target=pool.dispatch, args=[helper.restart], daemon=True).start()
 
 
-def _serve(pipe: Any, niceness: int) -> None:
+def _serve(pipes: Sequence[Any], niceness: int) -> None:
     if hasattr(os, "nice"):
         os.nice(niceness)
-    # It lives exactly as long as its worker, however that ends.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_end_with_parent, daemon=True).start()
-    while True:
-        for answer in answers(pipe.recv()):
-            pipe.send(answer)
-
-
-def _end_with_parent() -> None:
+    for pipe in pipes:
+        threading.Thread(target=_answer_tasks, args=[pipe], daemon=True).start()
+    # It lives exactly as long as its worker, however that ends.
     if parent := multiprocessing.parent_process():
         parent.join()
     os._exit(0)
+
+
+def _answer_tasks(pipe: Any) -> None:
+    try:
+        while True:
+            for answer in answers(pipe.recv()):
+                pipe.send(answer)
+    except (EOFError, BrokenPipeError, ConnectionResetError):
+        os._exit(0)  # The worker has ended.
+    except Exception:
+        # Only the end of the whole process tells the worker to stop waiting and start another.
+        traceback.print_exc()
+        os._exit(1)

@@ -13,7 +13,7 @@ from layouts.engine.messages import ExportRequest, SweepRequest, Update, UpdateR
 from layouts.engine.view import View
 from layouts.pages import site
 from layouts.server.config import CONFIG
-from layouts.server.pools import LONG, SWEEPS, VIEWS, BusyError, T, Task, run_here
+from layouts.server.pools import LONG, SLOW_SWEEPS, SWEEPS, VIEWS, BusyError, T, Task, run_here
 
 # A scene that needs longer than this goes to another process, so that it delays no quick one.
 QUICK_SECONDS = 0.03
@@ -56,8 +56,17 @@ def sweep(request: SweepRequest, *, urgent: bool) -> tuple[bytes, bool]:
     """Its JSON, and whether it has every stop. It is `urgent` if the user is at its slider."""
     if VIEWS.busy and not urgent:
         raise BusyError
+    # A piece that retrains takes as long as fifty that do not, so those must not queue behind it.
+    slow = request.table or site.requested(request).scene.seconds > QUICK_SECONDS
+    if VIEWS.busy and slow:
+        raise BusyError
     task = Task(call(site.requested, request), _sweep, (request,), private=bool(request.table))
-    return SWEEPS.run(task, most_ahead=10 if urgent else 2, patience=0 if urgent else 10)
+    pool = SLOW_SWEEPS if slow else SWEEPS
+    if not urgent:
+        return pool.run(task, most_ahead=2, patience=10)
+    # One student's coarse pass makes a slider live, while another's fine one only smooths it.
+    coarse = request.stops[0] % sweeping.COARSE_STEP == 0
+    return pool.run(task, most_ahead=10 if coarse else 4, patience=0 if coarse else 2)
 
 
 def export(request: ExportRequest) -> bytes:

@@ -1,16 +1,18 @@
 """The order in which a pool takes its tasks, and which of them share one stack."""
 
+import os
 import time
 from concurrent.futures import ThreadPoolExecutor
 from multiprocessing import Pipe
 from threading import Thread
 
+import psutil
 import pytest
 
 from layouts.engine.call import call
 from layouts.pages import site
 from layouts.pages.parts.descent import Run
-from layouts.server.pools import BusyError, Pool, Task, answers
+from layouts.server.pools import BusyError, Helper, Pool, Task, answers
 from objectives.errors import InputError
 from tests.views import text
 
@@ -21,8 +23,8 @@ def task(query, seconds=None, answer=text):
 
 def batches_taken(waiting):
     """Queue the (task, patience) pairs, then stand in for the process and note what it is sent."""
-    pool, sent = Pool(0), []
-    pool._pipe, process = Pipe()
+    pool, sent = Pool(), []
+    pool.pipe, process = Pipe()
     with ThreadPoolExecutor(len(waiting)) as threads:
         asked = [threads.submit(pool.run, t, most_ahead=9, patience=p) for t, p in waiting]
         while not all(each.running() for each in asked) or len(pool._entries) < len(
@@ -30,7 +32,7 @@ def batches_taken(waiting):
         ):
             time.sleep(0.01)
         time.sleep(0.2)
-        Thread(target=pool.dispatch, daemon=True).start()
+        Thread(target=pool.dispatch, args=[pytest.fail], daemon=True).start()
         while not all(each.done() for each in asked):
             if process.poll(0.01):
                 sent.append(batch := process.recv())
@@ -71,7 +73,37 @@ def test_a_batch_runs_one_stack_and_gives_each_task_its_own_answer(monkeypatch):
 
 
 def test_a_full_queue_refuses():
-    pool = Pool(0)
-    pool._pipe = object()
+    pool = Pool()
+    pool.pipe = object()
     with pytest.raises(BusyError):
         pool.run(task(""), most_ahead=-1)
+
+
+def process_id_once_there_is(_, file):
+    while not file.exists():
+        time.sleep(0.01)
+    return os.getpid()
+
+
+def test_two_pools_of_one_helper_do_not_wait_for_each_other_and_share_its_restart(tmp_path):
+    def ask(pool, file):
+        task = Task(call(site.opened, ""), process_id_once_there_is, (file,))
+        return pool.run(task, most_ahead=9)
+
+    quick, slow = pools = Pool(), Pool()
+    helper = Helper(0, *pools)
+    helper.start("spawn")
+    for pool in pools:
+        Thread(target=pool.dispatch, args=[helper.restart], daemon=True).start()
+    with ThreadPoolExecutor(1) as threads:
+        stuck = threads.submit(ask, slow, tmp_path / "never")
+        while not slow.busy:
+            time.sleep(0.01)
+        first = ask(quick, tmp_path)
+        assert not stuck.done()
+        psutil.Process(first).kill()
+        with pytest.raises(BusyError):
+            stuck.result()
+    second = ask(quick, tmp_path)
+    assert first != second == ask(slow, tmp_path)
+    psutil.Process(second).kill()

@@ -11,7 +11,7 @@ from layouts.engine.cache import request_cache
 from layouts.engine.messages import Edit
 from layouts.pages import site
 from layouts.pages.site import PAGES, opened
-from layouts.server.pools import VIEWS, BusyError, Pool
+from layouts.server.pools import SLOW_SWEEPS, VIEWS, BusyError, Pool
 from layouts.server.work import QUICK_SECONDS
 from tests.serving import callback_message
 from tests.views import (
@@ -108,3 +108,18 @@ def test_a_long_view_does_not_wait_in_line_with_short_ones():
 
     assert status("fit", "seed=82") == 503
     assert status("train", "panels=mse&size=2000&hidden=32&epochs=1000&seed=82") == 200
+
+
+def test_a_sweep_that_retrains_waits_apart_from_quick_ones_and_behind_every_view():
+    def status(page, slider):
+        request = {"page": page, "settings": {"seed": "83"}, "slider": slider, "stops": [0]}
+        answer = server.test_client().post("/_sweep", json=request, headers={"Urgent": "true"})
+        return answer.status_code
+
+    for full in (
+        patch.object(SLOW_SWEEPS, "run", side_effect=BusyError),
+        patch.object(VIEWS, "_entries", ["a view"]),
+    ):
+        with full:
+            assert (status("", "beta"), status("train", "2.beta")) == (200, 202)
+    assert status("train", "2.beta") == 200
