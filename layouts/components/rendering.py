@@ -51,7 +51,7 @@ def cached_html(build: Callable[P, Node]) -> Callable[P, Markup]:
     def html(*args: P.args, **kwargs: P.kwargs) -> Markup:
         return Markup(fragment[build(*args, **kwargs)])
 
-    return cached(256)(html)
+    return cached(128)(html)
 
 
 @component

@@ -130,7 +130,7 @@ def frame_of(frame: Call[Frame]) -> Frame:
     return frame()
 
 
-@cached(200)
+@cached(128)
 def _traces_and_words(layer: Call[Layer]) -> tuple[list[Trace], str]:
     drawn = layer()
     return drawn.traces(), " ".join(series.sentence() for series in drawn.series())

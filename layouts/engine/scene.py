@@ -109,7 +109,7 @@ class Page:
 
 # Read-outs differ from student to student, and would push the costly pictures out of a common
 # cache. Both caches count bytes, with an allowance for the key.
-@cached(5_000_000, size=lambda html: 2 * len(html) + 1000)
+@cached(3_000_000, size=lambda html: 2 * len(html) + 1000)
 def _html(text: Call[Node]) -> str:
     return "".join(fragment[text()].iter_chunks())
 
@@ -118,7 +118,7 @@ def _svg(layer: Call[Layer], frame: Call[Frame]) -> str:
     return _encoded_svg(layer, frame_of(frame).extent).decode()
 
 
-@cached(24_000_000, size=lambda svg: len(svg) + 1000)
+@cached(16_000_000, size=lambda svg: len(svg) + 1000)
 def _encoded_svg(layer: Call[Layer], extent: Extent) -> bytes:
     # One minus sign would make Python store the whole string at two bytes a character.
     return layer().svg(extent).encode()
