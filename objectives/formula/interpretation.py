@@ -1,19 +1,17 @@
 """Choosing the reading under which a formula makes sense as a loss."""
 
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 from itertools import product
 
 import numpy as np
 
 from objectives.formula.evaluator import Evaluator
-from objectives.formula.letters import starts_tiny
+from objectives.formula.letters import TINY, slider_start, without_guards
 from objectives.formula.parser import FormulaError, choices, parse
 from objectives.formula.readings import READINGS, Reading, Roles, sliders
 from objectives.formula.tree import Node, stabilised
-
-TINY = 1e-12
 
 # A slider's default of 1 may flatten a good loss, as ε = 1 does label smoothing.
 _TRIAL_SETTINGS = (1.0, 0.5, 0.1)
@@ -34,13 +32,16 @@ class Interpretation:
 def interpret(text: str, key: str = "auto") -> Interpretation:
     """The first interpretation that rewards both classes, or failing that one, or the first."""
     tree = parse(text)
-    best, most = None, -1
+    # A guard lets the logarithm of a negative score pass for a loss, so it only breaks ties.
+    judged = dict.fromkeys([stabilised(without_guards(tree)), stabilised(tree)])
+    best, most = None, [-1]
     for reading, roles in choices(text, key):
-        defaults = {name: TINY if starts_tiny(name, tree) else 1 for name in sliders(tree, roles)}
+        defaults = {name: slider_start(name, tree) for name in sliders(tree, roles)}
         found = Interpretation(reading, stabilised(tree), roles, defaults)
-        if (rewarded := rewarded_classes(_with_trial_settings(found))) > most:
+        rewarded = [rewarded_classes(_with_trial_settings(replace(found, tree=t))) for t in judged]
+        if rewarded > most:
             best, most = found, rewarded
-        if most == 2:
+        if most[0] == 2:
             break
     assert best is not None, "`choices` raises an error rather than offer nothing."
     return best

@@ -12,14 +12,13 @@ from objectives.base import Array, Objective
 from objectives.errors import InputError
 from objectives.formula.evaluator import Evaluator
 from objectives.formula.interpretation import (
-    TINY,
     Interpretation,
     interpret,
     interpretations,
     rewarded_classes,
 )
 from objectives.formula.latex import latex
-from objectives.formula.letters import symbol
+from objectives.formula.letters import TINY, symbol
 from objectives.formula.parser import FormulaError, parse
 from objectives.formula.readings import READINGS, Reading, Role
 from objectives.formula.spelling import mentions_sum, with_sigma_as_factor

@@ -11,7 +11,7 @@ from lark.visitors import Transformer_NonRecursive
 
 from objectives.errors import InputError
 from objectives.formula.functions import applied, arity
-from objectives.formula.letters import GREEK, can_slide, symbol
+from objectives.formula.letters import ALPHA_T, GREEK, can_slide, symbol
 from objectives.formula.readings import (
     MOST_SLIDERS,
     READINGS,
@@ -145,10 +145,7 @@ class _Builder(Transformer_NonRecursive[Token, Any]):
         if not name.isascii():
             raise _error(self.text, token, f"has “{name}”, which is not a known letter,")
         self.places.setdefault(name, token.start_pos or 0)
-        if name == "alpha_t":  # Focal loss weighs class 1 by α and the other class by 1 - α.
-            other = Call("subtract", (1.0, "alpha"))
-            return Call("where", (Call(">", ("t", 0.0)), "alpha", other))
-        return name
+        return ALPHA_T if name == "alpha_t" else name
 
     def divide(self, u: Node, v: Node) -> Node:
         match v:

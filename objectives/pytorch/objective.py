@@ -62,8 +62,10 @@ class TorchLoss(Objective):
     def refusal(self, head: str) -> str:
         if (head == "softmax") == (self.runner.head == "softmax"):
             return ""
+        own = self.runner.head
         return (
-            f"{self.label} was written for the head {self.runner.head}, so it has no {head} form."
+            f"{self.label} was written for the head {own}, so it has no {head} form. "
+            f'Pass head="{own}", or put head={own} in the link.'
         )
 
     def lowest_sigmoid_loss(self, t: Array) -> Array:

@@ -187,9 +187,31 @@ def test_squared_error_follows_a_noisy_target(head):
     assert push == pytest.approx(noisy.logit_push(z, t, head))
 
 
-@pytest.mark.parametrize("guard", ["eps", "1e-12", "1e-9", "1e-7"])
-def test_a_guard_inside_the_logarithm_does_not_change_who_is_the_label(guard):
-    guarded = get("formula", formula=f"-y*log(p + {guard})")
+@pytest.mark.parametrize(
+    "guarded",
+    [
+        *(f"P + {tiny}" for tiny in ("eps", "1e-12", "1e-9", "1e-7")),
+        "np.clip(P, 1e-7, 1 - 1e-7)",
+        "clip(P, eps, 1 - eps)",
+        "clip(P, 0.01, 0.99)",
+        "max(P, 1e-9)",
+        "max(eps, P)",
+        "P.clamp(min=1e-8)",
+        "P.clamp(0, 1) + 1e-12",
+    ],
+)
+@pytest.mark.parametrize(
+    ("label", "prediction"), [("y", "p"), ("y", "ŷ"), ("y_true", "y_pred"), ("t", "y")]
+)
+def test_a_guard_inside_the_logarithm_does_not_change_who_is_the_label(guarded, label, prediction):
+    objective = get("formula", formula=f"-{label}*log({guarded.replace('P', prediction)})")
     logits = np.array([0.3, -1, 2])
     expected = np.log(np.exp(logits).sum()) - logits[0]
-    assert guarded.loss(logits, 0, "softmax") == pytest.approx(expected, rel=1e-6)
+    assert objective.loss(logits, 0, "softmax") == pytest.approx(expected, rel=1e-6)
+
+
+def test_the_class_weight_of_focal_loss_starts_even():
+    typed = get("formula", formula=r"-\alpha_t (1-p_t)^\gamma \log(p_t)", gamma=2)
+    logits, target = [[0.3], [-1.2]], [[1], [0]]
+    assert typed.warning == ""
+    np.testing.assert_allclose(2 * typed.loss(logits, target), get("focal").loss(logits, target))
