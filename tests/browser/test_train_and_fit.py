@@ -175,3 +175,24 @@ def test_a_table_is_fitted_in_its_own_units(atlas):
     atlas.click("curve", (1995, 1200))
     assert terms(atlas)["Points P"] == 31
     assert atlas.link == {"data": "table"}
+
+
+def test_in_a_drag_the_slider_holds_still_and_the_experiments_claim_is_gone(atlas):
+    atlas.open("train?flipped=0.08")
+    atlas.grab("2.beta")
+    places, outcomes = set(), []
+    for beta in (3.25, 2, 16):
+        atlas.slide("2.beta", beta)
+        places.add(atlas.slider("2.beta").bounding_box()["y"])
+        outcomes.append(atlas.slot("outcome-2").bounding_box()["height"])
+    atlas.release()
+    assert len(set(outcomes)) > len(places) == 1
+
+    atlas.follow("Wrong labels")
+    claim = atlas.page.locator(".examples p")
+    expect(claim).to_be_visible()
+    atlas.grab("flipped")
+    atlas.slide("flipped", 0)
+    expect(claim).to_be_hidden()
+    atlas.release()
+    expect(claim).to_contain_text("Each of these")

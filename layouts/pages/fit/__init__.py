@@ -53,7 +53,7 @@ ACCOUNTS = {
     ),
     "mls": (
         r"E = \sum 2 s^2 \ln\left(1 + \frac{(t - y)^2}{2 s^2}\right)",
-        "MLS assumes Cauchy noise, in which a far point is no surprise.",
+        "Mean log-square error (MLS) assumes Cauchy noise, in which a far point is no surprise.",
     ),
     "huber": (
         r"E = \sum c (2|t - y| - c) \\ c = \min(|t - y|, s)",
