@@ -9,7 +9,7 @@ from benchmarks.classes import SCALE, errors
 from benchmarks.crowd import new_server
 from benchmarks.report import goals, table
 
-REQUESTS = math.ceil(5000 * SCALE)
+REQUESTS = math.ceil(15_000 * SCALE)
 USERS = 6
 MOST_MEGABYTES = 300
 LEVEL = 1.05  # Memory has settled if it grows by no more in the last sixth of a run.

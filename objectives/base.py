@@ -28,7 +28,7 @@ Indices = NDArray[np.intp]
 
 def sigmoid_slope(y: Array) -> Array:
     """∂y/∂a = (1 - y²)/2, factored so that it keeps its digits near ±1."""
-    return (1 - y) * (1 + y) / 2
+    return 0.5 * (1 - y) * (1 + y)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -145,7 +145,7 @@ class Objective(ABC):
     def logit_push(self, logits: Array, t: Array, head: str) -> Array:
         """-∂loss/∂logits without the checks. Under every head, t is ±1 plus any `noise`."""
         if head == "tanh":
-            return self._error_signal(np.tanh(logits / 2), t)
+            return self._error_signal(np.tanh(0.5 * logits), t)
         return self._logit_push(logits, t, head)
 
     def unchecked_loss(self, logits: Array, t: Array, head: str) -> Array:

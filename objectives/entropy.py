@@ -21,7 +21,8 @@ ORDER = Domain("a whole number from 1 to 100000", lambda n: 1 <= n <= 100_000, w
 
 def progress(y: Array, t: Array) -> tuple[Array, Array]:
     """p and q, each from y itself, since 1 - p would lose the digits of a small q."""
-    return (1 + t * y) / 2, (1 - t * y) / 2
+    half = 0.5 * t * y
+    return 0.5 + half, 0.5 - half
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,7 +102,7 @@ class CrossEntropy(Likelihood):
 
     def _error_signal(self, y: Array, t: Array) -> Array:
         # The sigmoid's slope, 2pq, cancels the gradient's 1/p. Multiplying would give inf × 0.
-        return 2 * t * ((1 - t * y) / 2) ** self.order
+        return 2 * t * (0.5 * (1 - t * y)) ** self.order
 
     def _orders(self, y: Array) -> "enumerate[int]":
         return enumerate(np.broadcast_to(self.order, y.shape[-1]).tolist())

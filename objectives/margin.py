@@ -30,8 +30,9 @@ class Pairwise(Objective):
         return _over_rivals(self._score(_correct(y, t) - y), t)
 
     def _gradient(self, y: Array, t: Array) -> Array:
-        slope = self._slope(_correct(y, t) - y)
-        return np.where(t > 0, _over_rivals(slope, t)[..., None], -slope)
+        is_correct = np.maximum(t, 0.0)
+        rivals = self._slope(total(y * is_correct)[..., None] - y) * (1 - is_correct)
+        return total(rivals)[..., None] * is_correct - rivals
 
     def _excess(self, y: Array, t: Array) -> Array:
         correct = _correct(y, t)

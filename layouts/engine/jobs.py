@@ -11,7 +11,7 @@ from layouts.engine.cache import current_request_cache
 
 Result = TypeVar("Result")
 
-_RESULTS: LRUCache["Job[Any]", tuple[Any, int]] = LRUCache(24_000_000, lambda entry: entry[1])
+_RESULTS: LRUCache["Job[Any]", tuple[Any, int]] = LRUCache(20_000_000, lambda entry: entry[1])
 _LOCK = Lock()
 
 

@@ -78,8 +78,8 @@ class Network:
                 net_input += biases.mT
             else:
                 # Halving the few weights is less work than halving the many net inputs.
-                net_input = (matrix / 2).mT @ activities[-1].mT
-                net_input += (biases / 2).mT
+                net_input = (0.5 * matrix).mT @ activities[-1].mT
+                net_input += (0.5 * biases).mT
                 np.tanh(net_input, out=net_input)
             activities.append(net_input.mT)
         return activities
@@ -94,7 +94,7 @@ class Network:
             pushes = [on_matrix, signal @ ones, *pushes]
             if depth:
                 # The sigmoid's slope is (1 - y²)/2. Working in place saves large arrays.
-                signal = (self.layers[depth][0] / -2) @ signal
+                signal = (-0.5 * self.layers[depth][0]) @ signal
                 squares = below * below
                 squares -= 1
                 signal *= squares
