@@ -79,8 +79,13 @@ class Pool:
     def busy(self) -> bool:
         return bool(self._entries)
 
-    def run(self, task: Task[T], *, most_ahead: int, patience: float = 0) -> T:
-        """Wait for the answer. Tasks that arrive within `patience` seconds may go first."""
+    def run(
+        self, task: Task[T], *, most_ahead: int, patience: float = 0, timeout: float | None = None
+    ) -> T:
+        """Wait for the answer. Tasks that arrive within `patience` seconds may go first.
+
+        After `timeout` seconds the task is refused, but keeps its place for when it is asked again.
+        """
         if self.pipe is None:
             return run_here(task)
         with self._changed:
@@ -93,7 +98,10 @@ class Pool:
                 self._entries.append(entry := _Entry(task, due))
             entry.due = min(entry.due, due)
             self._changed.notify()
-        answer: T = entry.future.result()
+        try:
+            answer: T = entry.future.result(timeout)
+        except TimeoutError:
+            raise BusyError from None
         return answer
 
     def dispatch(self, on_broken: Callable[[Any], None]) -> None:

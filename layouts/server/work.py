@@ -23,6 +23,8 @@ LONG_SECONDS = 1
 SWEEP_SECONDS = 0.4
 # Before that, it trains as many of its stops as an estimate fits into this long.
 SWEEP_JOB_SECONDS = 1
+# A sweep is refused after this long, well before the browser would take the server for lost.
+SWEEP_WAIT_SECONDS = 20
 # A worker has more threads than this, so that some are always free for quick answers.
 MOST_WAITING_VIEWS = 56
 
@@ -61,12 +63,11 @@ def sweep(request: SweepRequest, *, urgent: bool) -> tuple[bytes, bool]:
     if VIEWS.busy and slow:
         raise BusyError
     task = Task(call(site.requested, request), _sweep, (request,), private=bool(request.table))
-    pool = SLOW_SWEEPS if slow else SWEEPS
-    if not urgent:
-        return pool.run(task, most_ahead=2, patience=10)
     # One student's coarse pass makes a slider live, while another's fine one only smooths it.
     coarse = request.stops[0] % sweeping.COARSE_STEP == 0
-    return pool.run(task, most_ahead=10 if coarse else 4, patience=0 if coarse else 2)
+    most_ahead, patience = (2, 10) if not urgent else (10, 0) if coarse else (4, 2)
+    pool = SLOW_SWEEPS if slow else SWEEPS
+    return pool.run(task, most_ahead=most_ahead, patience=patience, timeout=SWEEP_WAIT_SECONDS)
 
 
 def export(request: ExportRequest) -> bytes:

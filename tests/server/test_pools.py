@@ -79,6 +79,15 @@ def test_a_full_queue_refuses():
         pool.run(task(""), most_ahead=-1)
 
 
+def test_a_task_that_waits_too_long_is_refused_and_keeps_its_place():
+    pool = Pool()
+    pool.pipe = object()
+    for _ in range(2):
+        with pytest.raises(BusyError):
+            pool.run(task(""), most_ahead=9, timeout=0.01)
+    assert len(pool._entries) == 1
+
+
 def process_id_once_there_is(_, file):
     while not file.exists():
         time.sleep(0.01)
