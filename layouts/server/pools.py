@@ -76,8 +76,9 @@ class Pool:
         self._changed = threading.Condition()
 
     @property
-    def busy(self) -> bool:
-        return bool(self._entries)
+    def waiting(self) -> int:
+        """How many tasks have yet to be answered."""
+        return len(self._entries)
 
     def run(
         self, task: Task[T], *, most_ahead: int, patience: float = 0, timeout: float | None = None

@@ -56,11 +56,12 @@ def _run_view(task: Task[T], most_ahead: int) -> T:
 
 def sweep(request: SweepRequest, *, urgent: bool) -> tuple[bytes, bool]:
     """Its JSON, and whether it has every stop. It is `urgent` if the user is at its slider."""
-    if VIEWS.busy and not urgent:
+    if VIEWS.waiting and not urgent:
         raise BusyError
     # A piece that retrains takes as long as fifty that do not, so those must not queue behind it.
     slow = request.table or site.requested(request).scene.seconds > QUICK_SECONDS
-    if VIEWS.busy and slow:
+    # A single view is most likely this user's own release, which the next drag need not wait for.
+    if slow and VIEWS.waiting > 1:
         raise BusyError
     task = Task(call(site.requested, request), _sweep, (request,), private=bool(request.table))
     # One student's coarse pass makes a slider live, while another's fine one only smooths it.

@@ -85,7 +85,7 @@ def test_a_task_that_waits_too_long_is_refused_and_keeps_its_place():
     for _ in range(2):
         with pytest.raises(BusyError):
             pool.run(task(""), most_ahead=9, timeout=0.01)
-    assert len(pool._entries) == 1
+    assert pool.waiting == 1
 
 
 def process_id_once_there_is(_, file):
@@ -106,7 +106,7 @@ def test_two_pools_of_one_helper_do_not_wait_for_each_other_and_share_its_restar
         Thread(target=pool.dispatch, args=[helper.restart], daemon=True).start()
     with ThreadPoolExecutor(1) as threads:
         stuck = threads.submit(ask, slow, tmp_path / "never")
-        while not slow.busy:
+        while not slow.waiting:
             time.sleep(0.01)
         first = ask(quick, tmp_path)
         assert not stuck.done()

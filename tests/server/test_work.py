@@ -110,7 +110,7 @@ def test_a_long_view_does_not_wait_in_line_with_short_ones():
     assert status("train", "panels=mse&size=2000&hidden=32&epochs=1000&seed=82") == 200
 
 
-def test_a_sweep_that_retrains_waits_apart_from_quick_ones_and_behind_every_view():
+def test_a_sweep_that_retrains_waits_apart_from_quick_ones_and_behind_a_queue_of_views():
     def status(page, slider):
         request = {"page": page, "settings": {"seed": "83"}, "slider": slider, "stops": [0]}
         answer = server.test_client().post("/_sweep", json=request, headers={"Urgent": "true"})
@@ -118,8 +118,9 @@ def test_a_sweep_that_retrains_waits_apart_from_quick_ones_and_behind_every_view
 
     for full in (
         patch.object(SLOW_SWEEPS, "run", side_effect=BusyError),
-        patch.object(VIEWS, "_entries", ["a view"]),
+        patch.object(VIEWS, "_entries", ["a view", "another"]),
     ):
         with full:
             assert (status("", "beta"), status("train", "2.beta")) == (200, 202)
-    assert status("train", "2.beta") == 200
+    with patch.object(VIEWS, "_entries", ["the user's own release"]):
+        assert status("train", "2.beta") == 200

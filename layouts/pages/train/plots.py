@@ -153,7 +153,8 @@ def outcome(run: Training, epoch: int, view: str) -> str:
 
 def _accuracy_words(run: Training, epoch: int) -> str:
     learned, tested = _scores(run, [epoch])
-    words = f"Test accuracy {percent(tested.accuracy[0])}, training\xa0{percent(learned.accuracy[0])}"
+    on_test, on_training = percent(tested.accuracy[0]), percent(learned.accuracy[0])
+    words = f"Test accuracy {on_test}, training\xa0{on_training}"
     if learned.saturated[0] > 0.02:
         words += f"; {percent(learned.saturated[0])} of outputs stuck at the wrong end"
     return words
