@@ -1,7 +1,6 @@
 """Lessons: a list, and for each a page that borrows a few parts of another page."""
 
 import logging
-import multiprocessing
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -17,8 +16,6 @@ from layouts.pages.lessons.reader import read_lesson
 OWN = Path(__file__).with_name("texts")
 DEFAULT_TRACK = "From your teacher"
 _LOG = logging.getLogger("loss-atlas.lessons")
-# A process for slow work may read the files again, and would repeat every report.
-_LOG.disabled = multiprocessing.current_process().name != "MainProcess"
 
 
 def read_all(folders: Iterable[Path], others: Mapping[str, Page]) -> tuple[Lesson, ...]:
