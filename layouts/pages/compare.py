@@ -52,8 +52,8 @@ def layout(link: Link, shown: list[panels.Panel], how: Descent, step: int) -> No
             descent.options(objectives, plane),
             slots.text("scale", "hint"),
             PANELS.adder(link),
-            panels.glossary(shown),
         ],
+        panels.glossary(shown),
     ]
     gallery = [
         panel.card(
