@@ -16,8 +16,9 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "is_mobile": True, "has_touc
 # The width of a slider's thumb, in pixels.
 THUMB = 16
 
-# A busy machine may be slow, and no test is about speed.
-expect.set_options(timeout=30_000)
+# On a busy machine the server's slow work gets little of the processor, and no test is about speed.
+TIMEOUT_MS = 90_000
+expect.set_options(timeout=TIMEOUT_MS)
 
 
 def numbers(text):
@@ -42,6 +43,7 @@ class Driver:
 
     def __init__(self, page, address):
         self.page, self.address = page, address
+        page.set_default_timeout(TIMEOUT_MS)
         self.errors, self.requests = [], []
         self.notices, self.connection = page.locator("#notices"), page.locator("#connection")
         page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
