@@ -2,7 +2,7 @@ import pytest
 from playwright.sync_api import sync_playwright
 
 from tests import chromium
-from tests.browser.driver import LAPTOP, PHONE, Driver
+from tests.browser.driver import LAPTOP, PHONE, TIMEOUT_MS, Driver
 from tests.serving import gunicorn
 
 
@@ -38,6 +38,7 @@ def phone(browser, address):
 
 def watched(page, address):
     """Whatever a test does, the page must log no error and ask only its own server."""
+    page.set_default_timeout(TIMEOUT_MS)
     driver = Driver(page, address)
     yield driver
     assert driver.errors == []

@@ -43,7 +43,6 @@ class Driver:
 
     def __init__(self, page, address):
         self.page, self.address = page, address
-        page.set_default_timeout(TIMEOUT_MS)
         self.errors, self.requests = [], []
         self.notices, self.connection = page.locator("#notices"), page.locator("#connection")
         page.on("pageerror", lambda error: self.errors.append(error.stack or error.message))
